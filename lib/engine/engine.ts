@@ -1,0 +1,217 @@
+import { Ledger } from '@/lib/findings/ledger';
+import { SOURCE_RULES } from '@/lib/findings/registry';
+import type { Sight } from '@/lib/health/sight';
+import type { Receipt } from '@/lib/health/tenure';
+import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
+import { parseObject, type KubeObject } from '@/lib/locks/object';
+import type { SourceName } from '@/lib/model/names';
+import { SECOND_MS } from '@/lib/model/time';
+import { KIND_OF_RESOURCE, type SourceFault } from '@/lib/model/vocabulary';
+import { LockTable } from './lock-table';
+import type { Change, Input, Output, WatchEventType } from './messages';
+import { NodeIndex } from './node-index';
+import { presentBlindPeriod } from './present';
+import { Questions } from './questions';
+import { Sights } from './sources';
+
+/** Deadlines are checked on this grid, whenever inputs come, so a replay reaches the same ones. */
+export const TICK_MS = 200;
+
+/** The `Date` header has whole seconds, so a smaller offset is noise. */
+const LEAST_SERVER_OFFSET_MS = 1.5 * SECOND_MS;
+
+export interface EngineOptions {
+  cluster: string;
+  context: string | null;
+  sources: SourceName[];
+  startedAt: number;
+}
+
+/**
+ * Judges one cluster. It does no I/O and has no timers: it takes one input with its time, and
+ * returns what changed and what it wants to know. Every request must be answered by an input.
+ */
+export class Engine {
+  readonly sights: Sights;
+  readonly locks: LockTable;
+  readonly ledger: Ledger;
+  now: number;
+  private readonly nodes = new NodeIndex();
+  private readonly questions: Questions;
+  private nextTickAt: number;
+  private serverOffsetMs = 0;
+  private output: Output = { changes: [], requests: [] };
+
+  constructor(readonly options: EngineOptions) {
+    const { cluster, context, sources, startedAt } = options;
+    this.now = startedAt;
+    this.nextTickAt = tickAfter(startedAt);
+    this.sights = new Sights(sources, startedAt);
+    this.ledger = new Ledger(cluster, (finding) => {
+      this.emit({ type: 'finding', finding });
+    });
+    this.questions = new Questions({
+      request: (request) => this.output.requests.push(request),
+      distrust: (sight, fault, message) => {
+        this.fail(sight, fault, message);
+        this.output.requests.push({ type: 'relist', source: sight.source });
+      },
+      answered: (lock) => {
+        this.locks.reviewOne(lock, this.now);
+      },
+    });
+    const { sights, nodes, questions, ledger } = this;
+    const emit = this.emit.bind(this);
+    this.locks = new LockTable({ cluster, context, sights, nodes, questions, ledger, emit });
+  }
+
+  apply(input: Input): Output {
+    // The ticks that a pause swallowed must not run: they would find every lock silent.
+    if (input.type === 'paused') this.nextTickAt = tickAfter(input.at);
+    for (; this.nextTickAt <= input.at; this.nextTickAt += TICK_MS) this.tick(this.nextTickAt);
+    this.now = Math.max(this.now, input.at);
+    this.handle(input);
+
+    const { output } = this;
+    this.output = { changes: [], requests: [] };
+    return output;
+  }
+
+  private handle(input: Input): void {
+    switch (input.type) {
+      case 'event':
+        this.takeEvent(this.sights.covering(input.source), input.event, input.object);
+        break;
+      case 'listed':
+        this.takeList(this.sights.covering(input.source), input.objects, input.serverTime);
+        break;
+      case 'watching':
+        this.changeSight(this.sights.covering(input.source), (sight) => {
+          sight.watch(this.now);
+        });
+        break;
+      case 'failed':
+        this.fail(this.sights.covering(input.source), input.fault, input.message);
+        break;
+      case 'paused':
+        for (const each of this.sights.all) {
+          this.changeSight(each, (sight) => {
+            sight.pause(input.since, this.now);
+          });
+        }
+        break;
+      case 'probed':
+        this.questions.probed(input.id, input.outcome, this.now);
+        break;
+      case 'read':
+        this.questions.read(input.id, input.outcome, this.now);
+        break;
+      case 'tick':
+        break;
+    }
+  }
+
+  private tick(at: number): void {
+    this.now = at;
+    for (const sight of this.sights.all) {
+      const ended = sight.tick(at);
+      if (ended) {
+        this.questions.forget(sight);
+        this.locks.resume(sight, ended.cutOffAt, at);
+        this.announce(sight);
+      }
+      if (ended || sight.unreadableSince !== null) this.reviewSource(sight);
+    }
+    this.locks.tick(at);
+    this.questions.tick(at);
+  }
+
+  private takeEvent(sight: Sight, event: WatchEventType, raw: unknown): void {
+    sight.heardAt = this.now;
+    const object = this.parse(sight, raw);
+    if (!object) return;
+
+    const { resource } = sight.source;
+    const { name } = object.metadata;
+    if (resource === 'nodes') {
+      if (event === 'DELETED') this.nodes.delete(name);
+      else this.nodes.set(object);
+      this.locks.reviewOne({ namespace: NODE_LEASE_NAMESPACE, name }, this.now);
+    } else if (event === 'DELETED') {
+      this.locks.remove(KIND_OF_RESOURCE[resource], object.metadata, this.receipt(sight.sees));
+    } else {
+      this.locks.observe(KIND_OF_RESOURCE[resource], object, this.receipt(sight.sees));
+    }
+  }
+
+  private takeList(sight: Sight, raw: unknown[], serverTime: number | null): void {
+    if (serverTime !== null) {
+      const offsetMs = serverTime + SECOND_MS / 2 - this.now;
+      this.serverOffsetMs = Math.abs(offsetMs) < LEAST_SERVER_OFFSET_MS ? 0 : offsetMs;
+    }
+    const objects = raw.flatMap((each) => this.parse(sight, each) ?? []);
+    const { resource } = sight.source;
+    if (resource === 'nodes') this.nodes.replace(objects);
+    else this.locks.replace(KIND_OF_RESOURCE[resource], sight, objects, this.receipt(false));
+    sight.listed = true;
+    this.locks.reviewAll(this.now);
+  }
+
+  private parse(sight: Sight, raw: unknown): KubeObject | null {
+    const object = parseObject(raw);
+    const { namespace } = sight.source;
+    if (object && (namespace === null || namespace === object.metadata.namespace)) return object;
+    sight.skippedObjects += 1;
+    this.emit({ type: 'source', source: sight.source });
+    return null;
+  }
+
+  private receipt(observed: boolean): Receipt {
+    return { at: this.now, observed, serverOffsetMs: this.serverOffsetMs };
+  }
+
+  private fail(sight: Sight, fault: SourceFault, message: string): void {
+    this.changeSight(sight, () => {
+      sight.fail(fault, message, this.now);
+    });
+  }
+
+  private changeSight(sight: Sight, change: (sight: Sight) => void): void {
+    const { sees, state, message, lastBlind } = sight;
+    change(sight);
+    if (state !== sight.state || message !== sight.message || lastBlind !== sight.lastBlind) {
+      this.announce(sight);
+    }
+    if (sees === sight.sees) return;
+    this.questions.forget(sight);
+    this.locks.reviewAll(this.now);
+  }
+
+  private announce({ source, lastBlind }: Sight): void {
+    this.emit({ type: 'source', source });
+    if (lastBlind) this.emit({ type: 'blind', source, period: presentBlindPeriod(lastBlind) });
+  }
+
+  private reviewSource(sight: Sight): void {
+    const outage = this.sights.all
+      .filter(({ source, state }) => source.resource === 'leases' && state !== 'forbidden')
+      .map((each) => this.ledger.find(each.key, 'blind'))
+      .find((finding) => finding?.parentId === null);
+    const isOwn = outage === this.ledger.find(sight.key, 'blind');
+    const subject = {
+      sight,
+      now: this.now,
+      context: this.options.context,
+      outageFindingId: outage && !isOwn ? outage.id : null,
+    };
+    this.ledger.review(SOURCE_RULES, subject, { key: sight.key, locks: [] }, this.now);
+  }
+
+  private emit(change: Change): void {
+    this.output.changes.push(change);
+  }
+}
+
+function tickAfter(at: number): number {
+  return (Math.floor(at / TICK_MS) + 1) * TICK_MS;
+}

@@ -1,0 +1,183 @@
+import type { NodeCheck, RecordCheck } from '@/lib/findings/rule';
+import type { Sight } from '@/lib/health/sight';
+import type { Silence } from '@/lib/health/silence';
+import type { TrackedLock } from '@/lib/health/tracked-lock';
+import { parseObject } from '@/lib/locks/object';
+import { readRecord } from '@/lib/locks/read-record';
+import { isWrite, type LockRecord } from '@/lib/locks/record';
+import { SECOND_MS } from '@/lib/model/time';
+import { RESOURCE_OF_KIND, type SourceFault } from '@/lib/model/vocabulary';
+import type { ObjectName, ProbeOutcome, ReadOutcome, Request } from './messages';
+import { judgeNode } from './node-index';
+
+const TOTAL_SILENCE_MS = SECOND_MS / 2;
+const LOCKS_PER_PROBE = 3;
+/** A read can overtake the watch by chance. Only a watch that then stays behind is broken. */
+const CATCH_UP_MS = SECOND_MS;
+/** A verdict waits this long for a read. One that takes longer vetoes nothing. */
+const PATIENCE_MS = 3 * SECOND_MS;
+
+/** A lock, and its record as our watch had it when we asked. */
+interface Witness {
+  lock: TrackedLock;
+  record: LockRecord;
+}
+
+interface Check<State> {
+  state: State | 'pending';
+  askedAt: number;
+}
+
+interface Listener {
+  request(request: Request): void;
+  /** The source's watch cannot be trusted. */
+  distrust(sight: Sight, fault: SourceFault, message: string): void;
+  answered(lock: TrackedLock): void;
+}
+
+/**
+ * The questions that we put to the API server before we accuse anyone: is this silence the
+ * cluster's or ours, is this lock really unchanged, is this Node meant to be there?
+ */
+export class Questions {
+  /** The latest stall that a probe found. */
+  stall: { at: number; detail: string } | null = null;
+  private nextId = 1;
+  private readonly probes = new Map<number, { sight: Sight; witnesses: Witness[]; at: number }>();
+  private readonly reads = new Map<number, (outcome: ReadOutcome, at: number) => void>();
+  private readonly suspects = new Map<Sight, Witness[]>();
+  private readonly doubts = new Map<Witness, { sight: Sight; until: number }>();
+  private readonly recordChecks = new WeakMap<Silence, Check<RecordCheck>>();
+  private readonly nodeChecks = new WeakMap<Silence, Check<NodeCheck>>();
+
+  constructor(private readonly listener: Listener) {}
+
+  /** A verdict on this lock is due, and nothing from its source shows that we can still see. */
+  suspect(sight: Sight, lock: TrackedLock, record: LockRecord): void {
+    const witnesses = this.suspects.get(sight) ?? [];
+    if (witnesses.length < LOCKS_PER_PROBE) witnesses.push({ lock, record });
+    this.suspects.set(sight, witnesses);
+  }
+
+  tick(now: number): void {
+    for (const [witness, { sight, until }] of this.doubts) {
+      if (hasMoved(witness)) this.doubts.delete(witness);
+      else if (now >= until) {
+        const message = 'A direct read was newer than the watch, which had stopped delivering.';
+        this.listener.distrust(sight, 'interrupted', message);
+      }
+    }
+    for (const [sight, witnesses] of this.suspects) {
+      if (now - sight.heardAt < TOTAL_SILENCE_MS || this.isBusyWith(sight)) continue;
+      const id = this.nextId++;
+      this.probes.set(id, { sight, witnesses, at: now });
+      this.listener.request({ type: 'probe', id, objects: witnesses.map(nameOf) });
+    }
+    this.suspects.clear();
+  }
+
+  /** What was asked before a blind period says nothing about the time after it. */
+  forget(sight: Sight): void {
+    this.suspects.delete(sight);
+    for (const [id, probe] of this.probes) if (probe.sight === sight) this.probes.delete(id);
+    for (const [witness, doubt] of this.doubts) if (doubt.sight === sight) this.doubts.delete(witness);
+  }
+
+  probed(id: number, outcome: ProbeOutcome, now: number): void {
+    const probe = this.probes.get(id);
+    if (!probe) return;
+    this.probes.delete(id);
+    const { sight, witnesses, at: askedAt } = probe;
+
+    switch (outcome.state) {
+      case 'unreachable':
+        if (sight.heardAt <= askedAt) this.listener.distrust(sight, 'unreachable', outcome.message);
+        return;
+      case 'stalled':
+        this.stall = { at: now, detail: outcome.detail };
+        sight.vouchUntil(now);
+        return;
+      case 'answered': {
+        const ahead = witnesses.find((witness, index) => isAhead(outcome.reads[index], witness));
+        if (ahead) this.doubts.set(ahead, { sight, until: now + CATCH_UP_MS });
+        else sight.vouchUntil(askedAt);
+      }
+    }
+  }
+
+  read(id: number, outcome: ReadOutcome, now: number): void {
+    const settle = this.reads.get(id);
+    this.reads.delete(id);
+    settle?.(outcome, now);
+  }
+
+  checkRecord(sight: Sight, witness: Witness, silence: Silence, now: number): RecordCheck {
+    const check = this.recordChecks.get(silence);
+    if (this.isInDoubt(witness.lock)) return 'pending';
+    if (check && check.askedAt >= (sight.lastBlind?.end ?? -Infinity)) return stateOf(check, now);
+
+    const asked: Check<RecordCheck> = { state: 'pending', askedAt: now };
+    this.recordChecks.set(silence, asked);
+    this.ask(nameOf(witness), witness.lock, (outcome, at) => {
+      if (isAhead(outcome, witness)) this.doubts.set(witness, { sight, until: at + CATCH_UP_MS });
+      else asked.state = outcome.state === 'unanswered' ? 'unanswered' : 'unchanged';
+    });
+    return 'pending';
+  }
+
+  checkNode(lock: TrackedLock, silence: Silence, now: number): NodeCheck {
+    const check = this.nodeChecks.get(silence);
+    if (check) return stateOf(check, now);
+
+    const asked: Check<NodeCheck> = { state: 'pending', askedAt: now };
+    this.nodeChecks.set(silence, asked);
+    this.ask({ resource: 'nodes', namespace: null, name: lock.name }, lock, (outcome) => {
+      const node = outcome.state === 'found' ? parseObject(outcome.object) : null;
+      if (node) asked.state = judgeNode(node);
+      else asked.state = outcome.state === 'missing' ? 'gone' : 'unanswered';
+    });
+    return 'pending';
+  }
+
+  private ask(
+    object: ObjectName,
+    lock: TrackedLock,
+    settle: (outcome: ReadOutcome, at: number) => void,
+  ): void {
+    const id = this.nextId++;
+    this.reads.set(id, (outcome, at) => {
+      settle(outcome, at);
+      this.listener.answered(lock);
+    });
+    this.listener.request({ type: 'read', id, object });
+  }
+
+  private isBusyWith(sight: Sight): boolean {
+    return [...this.probes.values(), ...this.doubts.values()].some((each) => each.sight === sight);
+  }
+
+  private isInDoubt(lock: TrackedLock): boolean {
+    return [...this.doubts.keys()].some((witness) => witness.lock === lock);
+  }
+}
+
+function stateOf<State>({ state, askedAt }: Check<State>, now: number) {
+  return state === 'pending' && now - askedAt >= PATIENCE_MS ? 'unanswered' : state;
+}
+
+function nameOf({ lock: { namespace, name }, record }: Witness): ObjectName {
+  return { resource: RESOURCE_OF_KIND[record.kind], namespace, name };
+}
+
+function hasMoved({ lock, record }: Witness): boolean {
+  const current = lock.records.get(record.kind);
+  return !current?.readable || isWrite(record, current);
+}
+
+function isAhead(outcome: ReadOutcome | undefined, { record }: Witness): boolean {
+  if (outcome?.state !== 'found') return outcome?.state === 'missing';
+  const object = parseObject(outcome.object);
+  if (!object) return false;
+  const reading = readRecord(record.kind, object);
+  return !reading?.readable || isWrite(record, reading);
+}

@@ -1,0 +1,94 @@
+// Recordings from a real kube-apiserver and real client-go electors.
+
+import { readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { Scenario } from '@/testing/scenario';
+
+function replay(name) {
+  const text = gunzipSync(readFileSync(`testing/samples/${name}.jsonl.gz`)).toString();
+  const lines = text.trim().split('\n').map((line) => JSON.parse(line));
+  const cluster = new Scenario({ startedAt: Date.parse(lines[0].receivedAt) }).start();
+  for (const { receivedAt, type, object } of lines) {
+    cluster.wait((Date.parse(receivedAt) - cluster.now) / 1000);
+    if (type === 'DELETED') cluster.delete(object);
+    else cluster.write(object);
+  }
+  return cluster;
+}
+
+const clock = (timestamp) => timestamp?.slice(11, 21) ?? null;
+const endings = (cluster, name) => cluster.past(name).terms.map(({ ending }) => ending);
+
+describe('handovers', () => {
+  const cluster = replay('handovers');
+  const { terms, renewals, blind } = cluster.past('web');
+
+  test('a crash, a release and a last crash are three terms, through a deletion and a freeze', () => {
+    expect(terms.map((t) => [t.holder.split('_')[0], clock(t.start), clock(t.end), t.ending])).toEqual([
+      ['web-6d55bf4879-a', '15:52:24.2', '15:52:52.3', 'expired'],
+      ['web-6d55bf4879-b', '15:53:09.1', '15:53:32.1', 'released'],
+      ['web-6d55bf4879-c', '15:53:35.6', '15:54:33.1', 'expired'],
+    ]);
+    expect(cluster.lock('web')).toMatchObject({ status: 'expired', leaderChanges: 2, transitions: 2 });
+  });
+
+  test('each silence is late, and only the one with no standby becomes leaderless', () => {
+    const findings = cluster.history.findings();
+    expect(findings.map((f) => [f.kind, f.locks[0].name, clock(f.openedAt), clock(f.resolvedAt)])).toEqual([
+      ['renewal-late', 'web', '15:52:57.4', '15:53:09.1'],
+      ['renewal-late', 'web', '15:54:15.0', '15:54:19.1'],
+      ['renewal-late', 'web', '15:54:38.2', '15:54:57.2'],
+      ['leaderless', 'web', '15:54:57.2', null],
+    ]);
+    expect(findings.map(({ resolution }) => resolution)).toEqual([
+      'web-6d55bf4879-b took over after 16.8 s.',
+      'web-6d55bf4879-c renewed again after 9.3 s.',
+      'Nobody took over in time.',
+      null,
+    ]);
+    expect(findings[3].severity).toBe('critical');
+    expect(findings[2].parentId).toBe(findings[3].id);
+  });
+
+  test('the gaps are the takeover and the freeze, and an acquire is not counted twice', () => {
+    const gaps = renewals.flatMap(({ gapMs }) => gapMs ?? []);
+    expect(gaps.filter((gapMs) => gapMs > 2100)).toEqual([16_811, 9295]);
+    expect(Math.min(...gaps)).toBeGreaterThan(1900);
+    expect(blind).toEqual([]);
+  });
+
+  test('the bystander and the API server keep renewing', () => {
+    expect(cluster.lock('bystander')).toMatchObject({ role: 'election', status: 'renewing' });
+    expect(cluster.lock('bystander').cadenceMs).toBeCloseTo(2000, -2);
+    expect(cluster.lock('kube-system/apiserver-wlv32tlttr4jl3gtroqexyxapa')).toMatchObject({
+      role: 'heartbeat',
+      status: 'renewing',
+    });
+  });
+});
+
+describe('two etcd stalls', () => {
+  const cluster = replay('etcd-stall');
+
+  test.each(['attacher', 'provisioner', 'resizer'])('%s, at 15/10/2, gives up in the longer', (name) => {
+    expect(endings(cluster, name)).toEqual(['gave-up', null]);
+  });
+
+  test.each(['doubled', 'patient'])('%s keeps its term', (name) => {
+    expect(endings(cluster, name)).toEqual([null]);
+  });
+
+  test('every election but the patient one is late twice, and none is leaderless', () => {
+    const findings = cluster.history.findings();
+    expect(findings.map(({ locks }) => locks[0].name).sort()).toEqual(
+      ['attacher', 'doubled', 'provisioner', 'resizer'].flatMap((name) => [name, name]),
+    );
+    expect(new Set(cluster.findings())).toEqual(new Set(['warning renewal-late']));
+  });
+
+  test('a stuck write shows as write delay', () => {
+    const delays = cluster.past('doubled').renewals.flatMap(({ writeDelayMs }) => writeDelayMs ?? []);
+    expect(delays.filter((ms) => ms > 500).map((ms) => Math.round(ms / 100) / 10)).toEqual([6.8, 12.9]);
+  });
+});

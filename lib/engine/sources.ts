@@ -1,0 +1,48 @@
+import { Sight } from '@/lib/health/sight';
+import type { TrackedLock } from '@/lib/health/tracked-lock';
+import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
+import { sourceKey, type SourceName } from '@/lib/model/names';
+import { RESOURCE_OF_KIND, type Resource } from '@/lib/model/vocabulary';
+
+/** What to watch for these namespaces, or for all if there are none. Leases come first. */
+export function sourcesFor(namespaces: readonly string[]): SourceName[] {
+  const scopes = namespaces.length === 0 ? [null] : [...new Set(namespaces)];
+  const sources = Object.values(RESOURCE_OF_KIND).flatMap((resource): SourceName[] =>
+    scopes.map((namespace) => ({ resource, namespace })),
+  );
+  const seesNodeLeases = namespaces.length === 0 || namespaces.includes(NODE_LEASE_NAMESPACE);
+  return seesNodeLeases ? [...sources, { resource: 'nodes', namespace: null }] : sources;
+}
+
+export class Sights {
+  readonly all: Sight[];
+  private readonly byResource = new Map<Resource, Map<string | null, Sight>>();
+
+  constructor(sources: SourceName[], startedAt: number) {
+    this.all = sources.map((source) => new Sight(source, startedAt));
+    for (const sight of this.all) {
+      const { resource, namespace } = sight.source;
+      const byNamespace = this.byResource.get(resource) ?? new Map<string | null, Sight>();
+      this.byResource.set(resource, byNamespace.set(namespace, sight));
+    }
+  }
+
+  /** The sight that takes in this resource in this namespace. */
+  covering({ resource, namespace }: SourceName): Sight {
+    const byNamespace = this.byResource.get(resource);
+    const sight = byNamespace?.get(null) ?? byNamespace?.get(namespace);
+    if (!sight) throw new Error(`${sourceKey({ resource, namespace })} is not a watched source`);
+    return sight;
+  }
+
+  of(lock: TrackedLock): Sight {
+    return this.covering({ resource: RESOURCE_OF_KIND[lock.kind], namespace: lock.namespace });
+  }
+
+  canJudge(lock: TrackedLock): boolean {
+    if (!this.of(lock).sees) return false;
+    const mayBeLeftover = lock.kind !== 'Lease' && lock.role === 'election' && !lock.tenure?.lastWrite;
+    // An annotation that never moves may be what a migration left beside a live Lease.
+    return !mayBeLeftover || this.covering({ resource: 'leases', namespace: lock.namespace }).listed;
+  }
+}

@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Finding } from '@/lib/model/finding';
+import { worseOf } from '@/lib/model/finding-order';
+import type { LockName } from '@/lib/model/names';
+import { toTimestamp } from '@/lib/model/time';
+import type { FindingKind } from '@/lib/model/vocabulary';
+import type { Rule } from './rule';
+
+/** What findings are about. A topic has at most one open finding of each kind. */
+export interface Topic {
+  key: string;
+  locks: LockName[];
+}
+
+/** The life cycle of findings: opens, updates and resolves them as their rules say. */
+export class Ledger {
+  private readonly openByTopic = new Map<string, Map<FindingKind, Finding>>();
+
+  constructor(
+    private readonly cluster: string,
+    private readonly onChange: (finding: Finding) => void,
+  ) {}
+
+  open(): Finding[] {
+    return [...this.openByTopic.values()].flatMap((findings) => [...findings.values()]);
+  }
+
+  find(topicKey: string, kind: FindingKind): Finding | undefined {
+    return this.openByTopic.get(topicKey)?.get(kind);
+  }
+
+  review<Subject>(rules: Rule<Subject>[], subject: Subject, topic: Topic, at: number): void {
+    const openId = (kind: FindingKind) => this.find(topic.key, kind)?.id ?? null;
+    for (const rule of rules) {
+      const verdict = rule.judge(subject, openId);
+      const open = this.find(topic.key, rule.kind);
+      if (verdict === 'undecided' || (verdict === 'clear' && !open)) continue;
+
+      const parentId = rule.parent?.(subject, openId) ?? null;
+      if (verdict === 'firing') this.fire(rule, subject, topic, at, parentId);
+      else if (open) this.resolve(open, topic, rule.explainEnd(subject), at, parentId);
+    }
+  }
+
+  private fire<Subject>(
+    rule: Rule<Subject>,
+    subject: Subject,
+    topic: Topic,
+    at: number,
+    parentId: string | null,
+  ): void {
+    const open = this.find(topic.key, rule.kind);
+    const { since, severity, ...account } = rule.describe(subject);
+    const finding: Finding = {
+      id: open?.id ?? this.mintId(rule.kind, topic, at),
+      kind: rule.kind,
+      severity: open ? worseOf(open.severity, severity) : severity,
+      cluster: this.cluster,
+      locks: topic.locks,
+      since: open?.since ?? toTimestamp(since),
+      openedAt: open?.openedAt ?? toTimestamp(at),
+      resolvedAt: null,
+      resolution: null,
+      parentId: parentId ?? open?.parentId ?? null,
+      ...account,
+    };
+    if (isDeepStrictEqual(finding, open)) return;
+
+    const findings = this.openByTopic.get(topic.key) ?? new Map<FindingKind, Finding>();
+    this.openByTopic.set(topic.key, findings.set(rule.kind, finding));
+    this.onChange(finding);
+  }
+
+  private resolve(
+    open: Finding,
+    topic: Topic,
+    resolution: string,
+    at: number,
+    parentId: string | null,
+  ): void {
+    const findings = this.openByTopic.get(topic.key);
+    findings?.delete(open.kind);
+    if (findings?.size === 0) this.openByTopic.delete(topic.key);
+    this.onChange({
+      ...open,
+      resolvedAt: toTimestamp(at),
+      resolution,
+      parentId: open.parentId ?? parentId,
+    });
+  }
+
+  /** Derived from the inputs alone, so that the same inputs give the same ids. */
+  private mintId(kind: FindingKind, topic: Topic, at: number): string {
+    const hash = createHash('sha256').update(JSON.stringify([this.cluster, topic.key, at]));
+    return `${kind}-${hash.digest('hex').slice(0, 12)}`;
+  }
+}

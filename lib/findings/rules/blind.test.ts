@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { Scenario } from '@/testing/scenario';
+
+test('an API server that is down for 30 s is one critical finding, with the rest under it', () => {
+  const cluster = new Scenario({ namespaces: ['a', 'b'] }).start().wait(5).disconnect();
+  expect(cluster.wait(29).findings()).toEqual([]);
+
+  const [parent, ...rest] = cluster.wait(2).history.findings();
+  expect(parent).toMatchObject({ kind: 'blind', severity: 'critical', parentId: null });
+  expect(rest.map(({ parentId }) => parentId)).toEqual(Array(5).fill(parent.id));
+
+  cluster.start().wait(1);
+  expect(cluster.engine.ledger.open()).toEqual([]);
+});
+
+test.each([
+  ['leases', 'critical'],
+  ['configmaps', 'advice'],
+  ['endpoints', 'advice'],
+  ['nodes', 'advice'],
+])('forbidden %s are %s, with the command that checks it', (resource, severity) => {
+  const cluster = new Scenario({ forbidden: [resource] }).start().wait(31);
+  expect(cluster.findings()).toEqual([`${severity} blind (open)`]);
+  expect(cluster.finding('blind').nextSteps[0].command).toBe(
+    `kubectl auth can-i watch ${resource} -A`,
+  );
+  expect(cluster.allow(resource).wait(1).findings()).toEqual([`${severity} blind`]);
+});
+
+test('two short outages do not add up', () => {
+  const cluster = new Scenario().start();
+  cluster.disconnect().wait(20).start().wait(2).disconnect().wait(20).start().wait(2);
+  expect(cluster.findings()).toEqual([]);
+});
+
+test('a watch that connects and fails at once has not recovered', () => {
+  const cluster = new Scenario().start();
+  for (let attempt = 0; attempt < 8; attempt++) cluster.disconnect('interrupted').wait(5).start();
+  expect(cluster.findings()).toContain('critical blind (open)');
+});
+
+test('it is never opened in retrospect', () => {
+  const cluster = new Scenario().start().wait(5).pause(120).wait(5);
+  expect(cluster.findings()).toEqual([]);
+  cluster.disconnect().wait(5).pause(120).wait(5);
+  expect(cluster.findings()).toEqual([]);
+});

@@ -1,0 +1,54 @@
+import type { Sight } from '@/lib/health/sight';
+import type { NextStep } from '@/lib/model/finding';
+import { describeSource } from '@/lib/model/names';
+import { checkControlPlane, checkIdentity, checkPermission } from '@/lib/model/next-steps';
+import { formatDuration, SECOND_MS } from '@/lib/model/time';
+import type { Resource } from '@/lib/model/vocabulary';
+import { fact } from '../evidence';
+import type { Rule, SourceSubject } from '../rule';
+
+const UNREADABLE_FOR_MS = 30 * SECOND_MS;
+
+const CONSEQUENCES: Record<Resource, string> = {
+  leases: 'Until it can, a lost leader or a dead node there would go unnoticed.',
+  configmaps: 'Locks kept in ConfigMaps are not shown. Leases are unaffected.',
+  endpoints: 'Locks kept in Endpoints are not shown. Leases are unaffected.',
+  nodes: "A lost heartbeat is judged from the lease's owner alone. Elections are unaffected.",
+};
+
+/** A source has been unreadable for half a minute on end, while we were awake to try. */
+export const blind: Rule<SourceSubject> = {
+  kind: 'blind',
+
+  judge({ sight, now }) {
+    if (sight.unreadableSince === null) return 'clear';
+    const forLongEnough = now - sight.unreadableSince >= UNREADABLE_FOR_MS;
+    return forLongEnough && sight.state !== 'watching' ? 'firing' : 'undecided';
+  },
+
+  describe({ sight, now, context }) {
+    const since = sight.lastBlind?.start ?? now;
+    return {
+      severity: sight.source.resource === 'leases' ? 'critical' : 'advice',
+      since,
+      summary: `leasewatch cannot read ${describeSource(sight.source)}.`,
+      evidence: [
+        fact(sight.listed ? 'We last heard from this source.' : 'We began to try.', since),
+        fact(sight.message ?? 'No reason was given.'),
+        fact(CONSEQUENCES[sight.source.resource]),
+      ],
+      nextSteps: [remedy(sight, context)],
+    };
+  },
+
+  explainEnd: ({ sight, now }) =>
+    `Watching again after ${formatDuration(now - (sight.lastBlind?.start ?? now))}.`,
+
+  // Permissions differ from source to source. Any other fault is the API server's as a whole.
+  parent: ({ sight, outageFindingId }) => (sight.state === 'forbidden' ? null : outageFindingId),
+};
+
+function remedy(sight: Sight, context: string | null): NextStep {
+  if (sight.state === 'forbidden') return checkPermission(context, sight.source);
+  return sight.state === 'unauthorized' ? checkIdentity(context) : checkControlPlane(context);
+}

@@ -1,0 +1,56 @@
+import { describeNode, listPodsOnNode, readRecord } from '@/lib/model/next-steps';
+import { formatDuration } from '@/lib/model/time';
+import { blame, fact, lastRenewal, usualPace, whatFollowed } from '../evidence';
+import type { LockSubject, Rule } from '../rule';
+
+/** A Node's lease has been silent for its duration, and the Node is not on its way out. */
+export const nodeHeartbeatLost: Rule<LockSubject> = {
+  kind: 'node-heartbeat-lost',
+
+  judge(subject) {
+    const { lock, tenure, inSight } = subject;
+    if (tenure.role !== 'node' || tenure.deleted) return 'clear';
+    if (!inSight || !lock.judgeable) return 'undecided';
+    if (!tenure.silence.hasExpired) return 'clear';
+
+    const node = subject.checkNode();
+    if (node === 'pending') return 'undecided';
+    // A Node's lease is collected with it, so one that still has its owner vouches for the Node.
+    const exists = node === 'present' || (node === 'unanswered' && tenure.record.hasOwner);
+    return exists ? 'firing' : 'clear';
+  },
+
+  describe(subject) {
+    const { lock, tenure, context } = subject;
+    const { silence, thresholds } = tenure;
+    const node =
+      subject.checkNode() === 'present'
+        ? 'The Node exists, and no autoscaler has marked it for removal.'
+        : 'We could not read the Node, so we cannot rule out that it is being removed.';
+    return {
+      severity: 'warning',
+      since: silence.since,
+      summary: `Node ${lock.name} has stopped sending heartbeats.`,
+      evidence: [
+        lastRenewal(tenure),
+        fact(
+          `No heartbeat for ${formatDuration(thresholds.expiredMs)}: the lease ran out.`,
+          silence.countedFrom + thresholds.expiredMs,
+        ),
+        ...blame(subject.controlPlane()),
+        usualPace(tenure),
+        fact(node),
+      ],
+      nextSteps: [
+        describeNode(context, lock.name),
+        listPodsOnNode(context, lock.name),
+        readRecord(context, lock, lock.kind),
+      ],
+    };
+  },
+
+  explainEnd: ({ lock, tenure }) =>
+    tenure.silence.hasExpired && !tenure.deleted
+      ? 'The Node is being removed, or is gone.'
+      : whatFollowed(tenure, lock.exists),
+};

@@ -1,0 +1,53 @@
+import { checkControlPlane, findHolderPod, readRecord } from '@/lib/model/next-steps';
+import { formatDuration } from '@/lib/model/time';
+import { blame, fact, holderName, lastRenewal, usualPace, whatFollowed } from '../evidence';
+import type { LockSubject, Rule } from '../rule';
+
+/** A held election's silence passed its late threshold. `leaderless` takes over from it. */
+export const renewalLate: Rule<LockSubject> = {
+  kind: 'renewal-late',
+
+  judge({ lock, tenure, inSight }, openId) {
+    const { role, occupancy, silence } = tenure;
+    if (role !== 'election' || occupancy.state !== 'held' || tenure.deleted) return 'clear';
+    if (!inSight || !lock.judgeable) return 'undecided';
+    if (openId('leaderless') !== null) return 'clear';
+    // After a blind period the count starts afresh, but the holder has still not written.
+    if (silence.stage === 'on-time') return silence.wasLate ? 'undecided' : 'clear';
+    // Until we have seen one write, this may be a heartbeat that renews once per duration.
+    return tenure.lastWrite && !silence.planned ? 'firing' : 'undecided';
+  },
+
+  describe(subject) {
+    const { lock, tenure, context } = subject;
+    const { silence, thresholds } = tenure;
+    const controlPlane = subject.controlPlane();
+    const late = `No renewal for ${formatDuration(thresholds.lateMs)}: it is late.`;
+    const expired = 'The lease ran out. A standby may take over from here.';
+    const steps = [
+      findHolderPod(context, lock, tenure.record.holder),
+      readRecord(context, lock, lock.kind),
+    ];
+    return {
+      severity: 'warning',
+      since: silence.since,
+      summary: `${holderName(tenure)} is late renewing ${lock.key}.`,
+      evidence: [
+        lastRenewal(tenure),
+        fact(late, silence.countedFrom + thresholds.lateMs),
+        ...(silence.hasExpired ? [fact(expired, silence.countedFrom + thresholds.expiredMs)] : []),
+        ...blame(controlPlane),
+        usualPace(tenure),
+      ],
+      nextSteps:
+        controlPlane.state === 'accepting-writes' ? steps : [checkControlPlane(context), ...steps],
+    };
+  },
+
+  explainEnd: ({ lock, tenure }) =>
+    tenure.silence.stage === 'overdue' && !tenure.deleted
+      ? 'Nobody took over in time.'
+      : whatFollowed(tenure, lock.exists),
+
+  parent: (_subject, openId) => openId('leaderless'),
+};

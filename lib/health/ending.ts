@@ -1,0 +1,36 @@
+import type { Ending } from '@/lib/model/vocabulary';
+import type { Silence } from './silence';
+import type { Thresholds } from './thresholds';
+
+/** A standby may have heard the last renewal a little before we did. */
+const RECEIPT_TOLERANCE_MS = 500;
+
+/** The write that shows a term to be over, and what led up to it. */
+export interface Departure {
+  at: number;
+  observed: boolean;
+  released: boolean;
+  /** The object was deleted since the holder's last write. */
+  deleted: boolean;
+  silence: Silence;
+  lateGapEndedAt: number | null;
+  thresholds: Thresholds;
+}
+
+export function judgeEnding(departure: Departure): Ending {
+  const { at, silence, thresholds, lateGapEndedAt } = departure;
+  const silentBeforeWeLooked =
+    !silence.observed && silence.countedFrom - silence.since > thresholds.lateMs;
+  if (!departure.observed || (silentBeforeWeLooked && !silence.hasExpired)) return 'unobserved';
+  if (departure.deleted) return 'deleted';
+
+  const silenceMs = at - silence.since;
+  if (!departure.released) {
+    return silenceMs >= thresholds.durationMs - RECEIPT_TOLERANCE_MS ? 'expired' : 'preempted';
+  }
+
+  // client-go also releases after a failed renewal, which on the object looks like a handover.
+  const justRecovered = lateGapEndedAt !== null && at - lateGapEndedAt <= thresholds.cadenceMs;
+  const struggling = silenceMs > thresholds.lateMs || justRecovered;
+  return struggling && !silence.planned ? 'gave-up' : 'released';
+}

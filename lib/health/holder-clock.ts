@@ -1,0 +1,29 @@
+import type { Stamp } from '@/lib/locks/record';
+import { SECOND_MS } from '@/lib/model/time';
+
+const WINDOW = 30;
+
+/**
+ * Relates one holder's clock to ours. The time from a stamp to its receipt is the clocks' offset
+ * plus the write's delay, so the least recent value is the offset, and the excess is the delay.
+ */
+export class HolderClock {
+  private lagsMs: number[] = [];
+
+  get offsetMs(): number | null {
+    return this.lagsMs.length === 0 ? null : Math.min(...this.lagsMs);
+  }
+
+  /** The write delay, or null while there is no usual offset to compare with. */
+  measure(stamp: Stamp, receivedAt: number, sinceLastWriteMs: number): number | null {
+    const lagMs = receivedAt - stamp.at;
+    const excessMs = lagMs - (this.offsetMs ?? NaN) - stamp.resolutionMs;
+
+    // A write begins after the one before it ends. A longer delay is a step of the holder's clock.
+    const comparable = excessMs <= sinceLastWriteMs + SECOND_MS;
+    if (!comparable) this.lagsMs = [];
+    this.lagsMs.push(lagMs);
+    if (this.lagsMs.length > WINDOW) this.lagsMs.shift();
+    return comparable ? Math.max(0, excessMs) : null;
+  }
+}

@@ -1,0 +1,107 @@
+import { sourceKey, type SourceName } from '@/lib/model/names';
+import { SECOND_MS } from '@/lib/model/time';
+import type { BlindReason, SourceFault, SourceState } from '@/lib/model/vocabulary';
+
+export interface BlindSpan {
+  readonly start: number;
+  readonly end: number | null;
+  readonly reason: BlindReason;
+  readonly message: string;
+}
+
+// What we missed arrives in a burst. Until it has drained, a time of receipt means nothing.
+const DRAIN_AFTER_RECONNECT_MS = SECOND_MS / 2;
+const DRAIN_AFTER_PAUSE_MS = SECOND_MS;
+
+/** Whether, and up to when, we can vouch for having heard everything from one source. */
+export class Sight {
+  readonly key: string;
+  state: SourceState = 'connecting';
+  message: string | null = null;
+  stateSince: number;
+  /** The latest blind period. It has no end while it lasts. */
+  lastBlind: BlindSpan | null = null;
+  /** How long we have been awake and unable to read the source counts from here. */
+  unreadableSince: number | null = null;
+  /** When anything last came from the source. */
+  heardAt: number;
+  /** Silence up to here is the cluster's, not ours. */
+  seenUntil: number;
+  listed = false;
+  skippedObjects = 0;
+  private drainedAt: number | null = null;
+  /** A blind period reaches back to the last thing we heard. This is when the trouble showed. */
+  private cutOffAt: number | null = null;
+  private heardByLastTick: number;
+
+  constructor(
+    readonly source: SourceName,
+    startedAt: number,
+  ) {
+    this.key = sourceKey(source);
+    this.stateSince = this.heardAt = this.heardByLastTick = this.seenUntil = startedAt;
+  }
+
+  get sees(): boolean {
+    return this.state === 'watching' && !this.blind;
+  }
+
+  private get blind(): BlindSpan | null {
+    return this.lastBlind?.end === null ? this.lastBlind : null;
+  }
+
+  watch(at: number): void {
+    if (this.blind && this.state !== 'watching') this.drainedAt = at + DRAIN_AFTER_RECONNECT_MS;
+    this.enter('watching', null, at);
+    this.heardAt = at;
+  }
+
+  fail(fault: SourceFault, message: string, at: number): void {
+    this.goBlind(fault, message);
+    this.drainedAt = null;
+    this.unreadableSince ??= at;
+    this.cutOffAt ??= at;
+    this.enter(fault, message, at);
+  }
+
+  pause(since: number, until: number): void {
+    if (this.unreadableSince !== null) this.unreadableSince = until;
+    if (this.state !== 'watching') return;
+    this.goBlind('paused', 'leasewatch itself was paused or starved of CPU.');
+    this.cutOffAt ??= since;
+    this.drainedAt = until + DRAIN_AFTER_PAUSE_MS;
+  }
+
+  vouchUntil(at: number): void {
+    this.seenUntil = Math.max(this.seenUntil, at);
+  }
+
+  /** If a blind period ends at this tick, returns when we were cut off. */
+  tick(at: number): { cutOffAt: number } | null {
+    // One tick behind, so that the first event of a burst does not vouch for the rest of it.
+    this.vouchUntil(this.heardByLastTick);
+    this.heardByLastTick = this.heardAt;
+
+    const { blind, drainedAt } = this;
+    if (!blind || drainedAt === null || at < drainedAt) return null;
+    const cutOffAt = this.cutOffAt ?? blind.start;
+    this.lastBlind = { ...blind, end: at };
+    this.drainedAt = this.unreadableSince = this.cutOffAt = null;
+    this.heardAt = at;
+    return { cutOffAt };
+  }
+
+  private goBlind(reason: BlindReason, message: string): void {
+    const { blind } = this;
+    // A watch breaks before we can tell why. The next attempt's error is the better reason.
+    if (blind && (blind.reason !== 'interrupted' || reason === 'paused')) return;
+    const start = blind?.start ?? Math.max(this.heardAt, this.seenUntil);
+    this.lastBlind = { start, end: null, reason, message };
+  }
+
+  private enter(state: SourceState, message: string | null, at: number): void {
+    if (state !== this.state) this.stateSince = at;
+    this.state = state;
+    this.message = message;
+  }
+}

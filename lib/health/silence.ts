@@ -1,0 +1,55 @@
+import { SECOND_MS } from '@/lib/model/time';
+
+/** How far one silence has been judged to go. `overdue` is past the latest takeover. */
+export type Stage = 'on-time' | 'late' | 'expired' | 'overdue';
+
+/** Blindness shorter than this pauses the count, so that a flaky link cannot hide an outage. */
+const BRIEF_BLINDNESS_MS = 2 * SECOND_MS;
+
+/** The time since a lock's last write. Each write starts a new one. */
+export class Silence {
+  stage: Stage = 'on-time';
+  /** It had been judged late when a blind period set the count back. */
+  wasLate = false;
+  /** Under coordinated election, a leader that is not preferred stops renewing on purpose. */
+  planned = false;
+  /** Whether the gap that this silence will become can be measured. */
+  unbroken: boolean;
+
+  private constructor(
+    /** The last write: its receipt if we saw it arrive, otherwise estimated from its stamp. */
+    readonly since: number,
+    /** Verdicts count only silence that we witnessed, from here. */
+    public countedFrom: number,
+    /** Whether we saw the write arrive and have kept watching. */
+    public observed: boolean,
+  ) {
+    this.unbroken = observed;
+  }
+
+  static afterWrite(at: number): Silence {
+    return new Silence(at, at, true);
+  }
+
+  static afterUnseenWrite(estimatedAt: number, now: number): Silence {
+    return new Silence(Math.min(estimatedAt, now), now, false);
+  }
+
+  get hasExpired(): boolean {
+    return this.stage === 'expired' || this.stage === 'overdue';
+  }
+
+  /** Whatever blinded us may have kept the holder from writing too, so it gets its time afresh. */
+  resumeAfterBlindness(start: number, end: number): void {
+    this.unbroken = false;
+    if (end - start < BRIEF_BLINDNESS_MS) {
+      this.countedFrom = Math.min(end, this.countedFrom + end - start);
+      return;
+    }
+    this.countedFrom = end;
+    this.observed = false;
+    if (this.stage !== 'late') return;
+    this.stage = 'on-time';
+    this.wasLate = true;
+  }
+}

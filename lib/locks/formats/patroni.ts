@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { counter, holder, seconds, stamp } from '../fields';
+import type { LockFormat } from '../record';
+
+const annotationsSchema = z.object({
+  leader: holder,
+  ttl: seconds,
+  acquireTime: stamp,
+  renewTime: stamp,
+  transitions: counter,
+});
+
+export const patroni: LockFormat = {
+  name: 'patroni',
+  kinds: ['ConfigMap', 'Endpoints'],
+  // A release removes `leader` and keeps the rest, so that key cannot be what we look for.
+  matches: ({ metadata: { annotations = {} } }) => 'ttl' in annotations && 'renewTime' in annotations,
+  read(object) {
+    const annotations = annotationsSchema.parse(object.metadata.annotations);
+    return {
+      holder: annotations.leader,
+      durationSeconds: annotations.ttl,
+      acquired: annotations.acquireTime,
+      renewed: annotations.renewTime,
+      transitions: annotations.transitions,
+    };
+  },
+};

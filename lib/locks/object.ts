@@ -1,0 +1,31 @@
+import { z } from 'zod';
+
+const metadataSchema = z.object({
+  name: z.string().min(1).max(253),
+  namespace: z.string().max(63).default(''),
+  uid: z.string().catch(''),
+  resourceVersion: z.string().catch(''),
+  creationTimestamp: z.string().nullable().catch(null),
+  deletionTimestamp: z.string().nullable().catch(null),
+  labels: z.record(z.string(), z.unknown()).optional().catch(undefined),
+  annotations: z.record(z.string(), z.unknown()).optional().catch(undefined),
+  ownerReferences: z
+    .array(z.object({ kind: z.string(), name: z.string() }))
+    .optional()
+    .catch(undefined),
+  managedFields: z.unknown().optional(),
+});
+
+const objectSchema = z.object({
+  metadata: metadataSchema,
+  spec: z.unknown().optional(),
+  data: z.unknown().optional(),
+});
+
+/** As much of a Kubernetes object as every lock format can rely on. */
+export type KubeObject = z.infer<typeof objectSchema>;
+
+/** Null if it has no usable name, since there is then nothing to show it under. */
+export function parseObject(raw: unknown): KubeObject | null {
+  return objectSchema.safeParse(raw).data ?? null;
+}

@@ -1,0 +1,35 @@
+import { ZodError } from 'zod';
+import type { RecordKind } from '@/lib/model/vocabulary';
+import { fabric8 } from './formats/fabric8';
+import { clientGo, python } from './formats/leader-annotation';
+import { leaderForLife } from './formats/leader-for-life';
+import { lease } from './formats/lease';
+import { patroni } from './formats/patroni';
+import type { KubeObject } from './object';
+import type { LockFormat, Reading } from './record';
+
+/** The first match wins, so a dialect comes before the format that it copies. */
+const FORMATS: LockFormat[] = [lease, fabric8, python, clientGo, patroni, leaderForLife];
+
+/** Null if the object is no lock. Nothing of the object but its lock fields is kept. */
+export function readRecord(kind: RecordKind, object: KubeObject): Reading | null {
+  const format = FORMATS.find((each) => each.kinds.includes(kind) && each.matches(object));
+  if (!format) return null;
+
+  const { resourceVersion, creationTimestamp, ownerReferences = [] } = object.metadata;
+  try {
+    return {
+      readable: true,
+      kind,
+      format: format.name,
+      resourceVersion,
+      createdAt: Date.parse(creationTimestamp ?? '') || null,
+      hasOwner: ownerReferences.length > 0,
+      ...format.read(object),
+    };
+  } catch (error) {
+    if (!(error instanceof ZodError)) throw error;
+    const reason = error.issues.map(({ path, message }) => [...path, message].join(' ')).join('; ');
+    return { readable: false, kind, format: format.name, resourceVersion, reason };
+  }
+}

@@ -1,0 +1,64 @@
+import type { RecordKind, Role } from '@/lib/model/vocabulary';
+import type { KubeObject } from './object';
+
+/** A time written by a holder, on the holder's clock. */
+export interface Stamp {
+  /** RFC 3339 in UTC. Two stamps are the same write only if this is the same. */
+  text: string;
+  at: number;
+  resolutionMs: number;
+  /** False for a local time with no zone, which may be hours from what it seems. */
+  zoned: boolean;
+}
+
+/** What a lock says, whichever way it is stored. */
+export interface LockFields {
+  holder: string | null;
+  durationSeconds: number | null;
+  acquired: Stamp | null;
+  renewed: Stamp | null;
+  transitions: number | null;
+  /** Set under coordinated election to ask the leader to step aside. */
+  preferredHolder?: string | null;
+  /** A role that the object's shape settles, whatever it goes on to do. */
+  fixedRole?: Role | undefined;
+  /** The cadence to assume until one is learned, where a quarter of the duration is far off. */
+  expectedCadenceMs?: number | undefined;
+}
+
+interface RecordIdentity {
+  kind: RecordKind;
+  format: string;
+  resourceVersion: string;
+}
+
+export interface LockRecord extends RecordIdentity, LockFields {
+  readable: true;
+  createdAt: number | null;
+  hasOwner: boolean;
+}
+
+interface UnreadableRecord extends RecordIdentity {
+  readable: false;
+  reason: string;
+}
+
+export type Reading = LockRecord | UnreadableRecord;
+
+export interface LockFormat {
+  name: string;
+  kinds: readonly RecordKind[];
+  matches(object: KubeObject): boolean;
+  /** Throws a `ZodError` that names the field at fault. */
+  read(object: KubeObject): LockFields;
+}
+
+/** An edit to labels or annotations is no write to the lock. */
+export function isWrite(before: LockFields, after: LockFields): boolean {
+  return before.holder !== after.holder || before.renewed?.text !== after.renewed?.text;
+}
+
+/** How long the holder had held the lock at its last renewal. Both stamps share one clock. */
+export function heldForMs({ acquired, renewed }: LockFields): number {
+  return acquired && renewed ? Math.max(0, renewed.at - acquired.at) : 0;
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { FINDING_KINDS, SEVERITIES } from './vocabulary';
+
+const time = z.iso.datetime();
+
+const evidenceSchema = z.object({ text: z.string(), at: time.nullable() });
+
+const nextStepSchema = z.object({
+  text: z.string(),
+  command: z.string().nullable().describe('Read-only, and quoted for a POSIX shell.'),
+});
+
+export const findingSchema = z.object({
+  id: z.string(),
+  kind: z.enum(FINDING_KINDS),
+  severity: z.enum(SEVERITIES),
+  cluster: z.string(),
+  locks: z.array(z.object({ namespace: z.string(), name: z.string() })),
+  since: time.describe('When the trouble began, which is before there was enough to open.'),
+  openedAt: time,
+  resolvedAt: time.nullable(),
+  resolution: z.string().nullable(),
+  parentId: z.string().nullable(),
+  summary: z.string(),
+  evidence: z.array(evidenceSchema),
+  nextSteps: z.array(nextStepSchema),
+});
+
+export type Finding = z.infer<typeof findingSchema>;
+export type Evidence = z.infer<typeof evidenceSchema>;
+export type NextStep = z.infer<typeof nextStepSchema>;

@@ -1,0 +1,47 @@
+import type { Resource } from './vocabulary';
+
+export interface LockName {
+  namespace: string;
+  name: string;
+}
+
+/** `namespace/name`: how a lock is written everywhere, and its key within a cluster. */
+export function lockKey({ namespace, name }: LockName): string {
+  return `${namespace}/${name}`;
+}
+
+/** One list-and-watch. A null namespace means the whole cluster. */
+export interface SourceName {
+  resource: Resource;
+  namespace: string | null;
+}
+
+export function sourceKey({ resource, namespace }: SourceName): string {
+  return `${resource}/${namespace ?? '*'}`;
+}
+
+const RESOURCE_TITLES: Record<Resource, string> = {
+  leases: 'Leases',
+  configmaps: 'ConfigMaps',
+  endpoints: 'Endpoints',
+  nodes: 'Nodes',
+};
+
+export function describeSource({ resource, namespace }: SourceName): string {
+  const title = RESOURCE_TITLES[resource];
+  return namespace === null ? title : `${title} in ${namespace}`;
+}
+
+const PROCESS_SUFFIX = /_[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+const CERT_MANAGER_SUFFIX = /-external-cert-manager-controller$/;
+
+/** A holder's identity without the suffix its library adds; usually a Pod's or a Node's name. */
+export function shortHolder(identity: string): string {
+  return identity.replace(PROCESS_SUFFIX, '').replace(CERT_MANAGER_SUFFIX, '') || identity;
+}
+
+/** Orders by code unit, so that the result does not depend on anybody's locale. */
+export function compareText(a: string, b: string): number {
+  if (a === b) return 0;
+  return a < b ? -1 : 1;
+}

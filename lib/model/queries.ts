@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import {
+  FINDING_KINDS,
+  FINDING_STATES,
+  MAX_PAGE_SIZE,
+  MAX_SEARCH_LENGTH,
+  ROLES,
+  SEVERITIES,
+  SORT_KEYS,
+  SORT_ORDERS,
+  STATUSES,
+} from './vocabulary';
+
+const name = z.string().max(253);
+const search = z.string().max(MAX_SEARCH_LENGTH);
+
+function pageSize(least: number) {
+  const error = `must be a whole number from ${least} to ${MAX_PAGE_SIZE}`;
+  return z.coerce.number({ error }).int({ error }).min(least, error).max(MAX_PAGE_SIZE, error);
+}
+
+const instant = z.iso
+  .datetime({ offset: true, error: 'must be an RFC 3339 time, such as 2026-01-31T11:52:04Z' })
+  .transform((text) => Date.parse(text));
+
+const CURSOR_ERROR = 'must be the nextCursor of an earlier page';
+const CURSOR_PREFIX = 'after:';
+
+/** A cursor holds the sort key of a page's last item, so pages stay whole as items come and go. */
+export function encodeCursor(lastKey: string): string {
+  return Buffer.from(CURSOR_PREFIX + lastKey).toString('base64url');
+}
+
+const cursor = z
+  .string()
+  .max(2000, CURSOR_ERROR)
+  .transform((text) => Buffer.from(text, 'base64url').toString())
+  .refine((text) => text.startsWith(CURSOR_PREFIX), CURSOR_ERROR)
+  .transform((text) => text.slice(CURSOR_PREFIX.length));
+
+const paging = { limit: pageSize(1).default(100), cursor: cursor.optional() };
+
+export const clusterQuery = z.object({ cluster: name.optional() });
+
+const lockFilter = clusterQuery.extend({
+  namespace: name.optional(),
+  name: name.optional(),
+  role: z.enum(ROLES).optional(),
+  status: z.enum(STATUSES).optional(),
+  q: search.optional(),
+});
+
+export const locksQuery = lockFilter.extend(paging);
+
+export const viewQuery = lockFilter.extend({
+  sort: z.enum(SORT_KEYS).default('status'),
+  order: z.enum(SORT_ORDERS).default('asc'),
+  limit: pageSize(0).default(100),
+});
+
+export const streamQuery = viewQuery.extend({ limit: pageSize(0).optional() });
+
+export const historyQuery = clusterQuery
+  .extend({ from: instant.optional(), to: instant.optional() })
+  .refine(({ from, to }) => from === undefined || to === undefined || from <= to, {
+    path: ['from'],
+    error: 'must not be after to',
+  });
+
+export const findingsQuery = clusterQuery.extend({
+  state: z.enum(FINDING_STATES).default('open'),
+  kind: z.enum(FINDING_KINDS).optional(),
+  severity: z.enum(SEVERITIES).optional(),
+  namespace: name.optional(),
+  name: name.optional(),
+  parentId: name.optional(),
+  q: search.optional(),
+  ...paging,
+});
+
+export type LockFilter = z.infer<typeof lockFilter>;
+export type LocksQuery = z.infer<typeof locksQuery>;
+export type ViewQuery = z.infer<typeof viewQuery>;
+export type StreamQuery = z.infer<typeof streamQuery>;
+export type HistoryQuery = z.infer<typeof historyQuery>;
+export type FindingsQuery = z.infer<typeof findingsQuery>;

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { findingSchema } from './finding';
+import { lockSchema } from './lock';
+import { sourceSchema } from './source';
+import { ROLES, SEVERITIES, STATUSES } from './vocabulary';
+
+const clusterSummarySchema = z.object({
+  name: z.string(),
+  context: z.string().nullable().describe('The kubeconfig context, for commands to copy.'),
+  locks: z.record(z.enum(ROLES), z.record(z.enum(STATUSES), z.number())),
+  unreadableElections: z.number(),
+  openFindings: z.record(z.enum(SEVERITIES), z.number()).describe('Those with no parent.'),
+  namespaces: z.array(z.string()).describe('Those that have a lock.'),
+  sources: z.array(sourceSchema),
+});
+
+const summarySchema = z.object({ clusters: z.array(clusterSummarySchema) });
+
+/** All that one screen shows, read at one instant. */
+export const viewSchema = z.object({
+  now: z.iso.datetime(),
+  summary: summarySchema,
+  locks: z.array(lockSchema),
+  total: z.number().describe('Locks that match, including those past the limit.'),
+  findings: z.array(findingSchema).describe('The open ones, worst first.'),
+});
+
+export type ClusterSummary = z.infer<typeof clusterSummarySchema>;
+export type Summary = z.infer<typeof summarySchema>;
+export type View = z.infer<typeof viewSchema>;
+
+export interface Page<Item> {
+  items: Item[];
+  total: number;
+  nextCursor: string | null;
+}
+
+/** The server-sent events, by name. */
+export interface StreamEvents {
+  view: View;
+  summary: Summary;
+  lock: View['locks'][number];
+  finding: View['findings'][number];
+  clock: { now: string };
+}

@@ -1,0 +1,78 @@
+// The closed sets of words in the API. They live apart from the schemas so that the browser can
+// use them without loading a validator.
+
+export const ROLES = ['election', 'node', 'heartbeat', 'mutex'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Worst first. None is "healthy": a leader can renew and do no work. */
+export const STATUSES = [
+  'expired',
+  'late',
+  'released',
+  'unknown',
+  'renewing',
+  'held',
+  'dormant',
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const RECORD_KINDS = ['Lease', 'ConfigMap', 'Endpoints'] as const;
+export type RecordKind = (typeof RECORD_KINDS)[number];
+
+export const RESOURCES = ['leases', 'configmaps', 'endpoints', 'nodes'] as const;
+export type Resource = (typeof RESOURCES)[number];
+
+export const RESOURCE_OF_KIND = {
+  Lease: 'leases',
+  ConfigMap: 'configmaps',
+  Endpoints: 'endpoints',
+} as const satisfies Record<RecordKind, Resource>;
+
+export const KIND_OF_RESOURCE = {
+  leases: 'Lease',
+  configmaps: 'ConfigMap',
+  endpoints: 'Endpoints',
+} as const satisfies Partial<Record<Resource, RecordKind>>;
+
+export const ENDINGS = [
+  'released',
+  'gave-up',
+  'expired',
+  'preempted',
+  'deleted',
+  'unobserved',
+] as const;
+export type Ending = (typeof ENDINGS)[number];
+
+/** Worst first. */
+export const SEVERITIES = ['critical', 'warning', 'advice'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export const FINDING_KINDS = [
+  'renewal-late',
+  'leaderless',
+  'node-heartbeat-lost',
+  'blind',
+] as const;
+export type FindingKind = (typeof FINDING_KINDS)[number];
+
+export const FINDING_STATES = ['open', 'resolved', 'all'] as const;
+export type FindingState = (typeof FINDING_STATES)[number];
+
+export const SOURCE_FAULTS = ['forbidden', 'unauthorized', 'unreachable', 'interrupted'] as const;
+export type SourceFault = (typeof SOURCE_FAULTS)[number];
+
+export const SOURCE_STATES = ['connecting', 'watching', ...SOURCE_FAULTS] as const;
+export type SourceState = (typeof SOURCE_STATES)[number];
+
+export const BLIND_REASONS = [...SOURCE_FAULTS, 'paused'] as const;
+export type BlindReason = (typeof BLIND_REASONS)[number];
+
+export const SORT_KEYS = ['status', 'name', 'holder', 'gap', 'changes'] as const;
+export type SortKey = (typeof SORT_KEYS)[number];
+
+export const SORT_ORDERS = ['asc', 'desc'] as const;
+export type SortOrder = (typeof SORT_ORDERS)[number];
+
+export const MAX_PAGE_SIZE = 1000;
+export const MAX_SEARCH_LENGTH = 200;

@@ -1,0 +1,245 @@
+// A small cluster for tests of the pure pipeline. Time moves only in `wait`, and the engine's
+// questions are answered from what the cluster really holds, whatever its watch has delivered.
+
+import { Engine, TICK_MS } from '@/lib/engine/engine';
+import { presentLock } from '@/lib/engine/present';
+import { sourcesFor } from '@/lib/engine/sources';
+import { History } from '@/lib/history/history';
+import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
+import { Elector } from './elector';
+import { T0 } from './objects';
+
+const resourceOf = ({ kind }) => RESOURCE_OF_KIND[kind] ?? 'nodes';
+const keyOf = (resource, { namespace, name }) => `${resource}/${namespace ?? ''}/${name}`;
+
+export class Scenario {
+  now;
+  /** `up`, `stalled` (answers, but reads and writes hang) or `down`. */
+  apiServer = 'up';
+  /** The API server's clock minus ours. */
+  serverOffsetMs = 0;
+  requests = [];
+  history;
+  sources;
+  engine;
+  #objects = new Map();
+  #timers = [];
+  #statuses = new Map();
+  #forbidden;
+  /** Events wait here while the watch is not delivering. */
+  #backlog = [];
+  #paused = false;
+
+  constructor({ namespaces = [], forbidden = [], startedAt = T0 } = {}) {
+    this.now = startedAt;
+    this.history = new History(startedAt);
+    this.sources = sourcesFor(namespaces);
+    this.#forbidden = forbidden;
+    this.engine = new Engine({
+      cluster: 'test',
+      context: null,
+      sources: this.sources,
+      startedAt,
+    });
+  }
+
+  /** Lists and starts watching. What was written before is seen "at first sight". */
+  start() {
+    for (const source of this.sources) this.#connect(source);
+    this.#backlog = null;
+    return this;
+  }
+
+  write(object) {
+    const key = keyOf(resourceOf(object), object.metadata);
+    const event = this.#objects.has(key) ? 'MODIFIED' : 'ADDED';
+    this.#objects.set(key, object);
+    this.#deliver(event, object);
+    return this;
+  }
+
+  delete(object) {
+    this.#objects.delete(keyOf(resourceOf(object), object.metadata));
+    this.#deliver('DELETED', object);
+    return this;
+  }
+
+  /** A leader that is already renewing, and has been for ten minutes. */
+  elector(name, options = {}) {
+    return new Elector(this, name, options);
+  }
+
+  after(seconds, action) {
+    this.#timers.push({ at: this.now + Math.round(seconds * 1000), action });
+  }
+
+  every(seconds, action) {
+    let stopped = false;
+    const round = () => {
+      if (stopped) return;
+      action();
+      this.after(seconds, round);
+    };
+    round();
+    return () => (stopped = true);
+  }
+
+  wait(seconds) {
+    const until = this.now + Math.round(seconds * 1000);
+    while (this.now < until) {
+      const nextTick = (Math.floor(this.now / TICK_MS) + 1) * TICK_MS;
+      this.now = Math.min(until, nextTick, ...this.#timers.map(({ at }) => at));
+      const due = this.#timers.filter(({ at }) => at <= this.now);
+      this.#timers = this.#timers.filter(({ at }) => at > this.now);
+      for (const { action } of due) action();
+      if (!this.#paused) this.feed({ type: 'tick' });
+    }
+    return this;
+  }
+
+  /** Our process stops, then wakes to a burst of what it missed. */
+  pause(seconds) {
+    this.#paused = true;
+    this.#backlog = [];
+    this.wait(seconds);
+    this.#paused = false;
+    this.feed({ type: 'paused', since: this.now - seconds * 1000 });
+    return this.flushWatch();
+  }
+
+  /** The watch stops delivering without a word, as a half-open connection does. */
+  hangWatch() {
+    this.#backlog = [];
+    return this;
+  }
+
+  flushWatch() {
+    const backlog = this.#backlog;
+    this.#backlog = null;
+    for (const report of backlog) this.feed(report);
+    return this;
+  }
+
+  disconnect(fault = 'unreachable') {
+    for (const source of this.sources) {
+      this.feed({ type: 'failed', source, fault, message: 'connect ECONNREFUSED' });
+    }
+    return this.hangWatch();
+  }
+
+  allow(resource) {
+    this.#forbidden = this.#forbidden.filter((each) => each !== resource);
+    return this.start();
+  }
+
+  feed(report) {
+    const { changes, requests } = this.engine.apply({ ...report, at: this.now });
+    for (const change of changes) {
+      this.history.record(change);
+      if (change.type === 'lock') this.#noteStatus(change.key);
+    }
+    this.requests.push(...requests);
+    for (const request of requests) this.#answer(request);
+  }
+
+  lock(name) {
+    const entry = this.engine.locks.get(qualify(name));
+    return entry && presentLock('test', entry.lock, entry.standing.status, this.now);
+  }
+
+  /** Each status that the lock has had since it was first in sight. */
+  statuses(name) {
+    return this.#statuses.get(qualify(name));
+  }
+
+  past(name) {
+    const source = this.sources[0];
+    return this.history.ofLock(qualify(name), source, { from: 0, to: this.now });
+  }
+
+  /** `holder: ending` for each term. */
+  terms(name) {
+    return this.past(name).terms.map(({ holder, ending }) => `${holder}: ${ending ?? 'running'}`);
+  }
+
+  /** `severity kind` for each finding there has been, with `(open)` if it still is. */
+  findings() {
+    return this.history
+      .findings()
+      .map(({ kind, severity, resolvedAt }) => `${severity} ${kind}${resolvedAt ? '' : ' (open)'}`);
+  }
+
+  finding(kind) {
+    return this.history.findings().findLast((finding) => finding.kind === kind);
+  }
+
+  #connect(source) {
+    if (this.#forbidden.includes(source.resource)) {
+      this.feed({ type: 'failed', source, fault: 'forbidden', message: 'it is forbidden' });
+      return;
+    }
+    const objects = [...this.#objects.values()].filter((each) => this.#sourceOf(each) === source);
+    const serverTime = Math.floor((this.now + this.serverOffsetMs) / 1000) * 1000;
+    this.feed({ type: 'listed', source, objects, serverTime });
+    this.feed({ type: 'watching', source });
+  }
+
+  #sourceOf(object) {
+    return this.sources.find(
+      ({ resource, namespace }) =>
+        resource === resourceOf(object) && [null, object.metadata.namespace].includes(namespace),
+    );
+  }
+
+  #deliver(event, object) {
+    const source = this.#sourceOf(object);
+    if (!source || this.#forbidden.includes(source.resource)) return;
+    // Nodes are watched as metadata, so their taints are seen only by a direct read.
+    const sent = object.kind === 'Node' ? { metadata: object.metadata } : object;
+    const report = { type: 'event', source, event, object: sent };
+    if (this.#backlog) this.#backlog.push(report);
+    else this.feed(report);
+  }
+
+  #read(name) {
+    if (this.apiServer !== 'up' || this.#forbidden.includes(name.resource)) {
+      return { state: 'unanswered' };
+    }
+    const object = this.#objects.get(keyOf(name.resource, name));
+    return object ? { state: 'found', object } : { state: 'missing' };
+  }
+
+  #probe(objects) {
+    if (this.apiServer === 'down') return { state: 'unreachable', message: 'connect ETIMEDOUT' };
+    if (this.apiServer === 'stalled') return { state: 'stalled', detail: '/readyz hangs.' };
+    return { state: 'answered', reads: objects.map((each) => this.#read(each)) };
+  }
+
+  #answer({ type, id, object, objects }) {
+    const delay = this.apiServer === 'up' ? 0.01 : 1.5;
+    if (type === 'relist') {
+      if (this.apiServer === 'up') this.after(0.1, () => this.start());
+    } else if (type === 'probe') {
+      const outcome = this.#probe(objects);
+      this.after(delay, () => this.#paused || this.feed({ type: 'probed', id, outcome }));
+    } else {
+      const outcome = this.#read(object);
+      this.after(delay, () => this.#paused || this.feed({ type: 'read', id, outcome }));
+    }
+  }
+
+  #noteStatus(key) {
+    const status = this.engine.locks.get(key)?.standing.status;
+    const seen = this.#statuses.get(key) ?? [];
+    const isBeforeSight = seen.length === 0 && status === 'unknown' && !this.sourcesReady;
+    if (!isBeforeSight && seen.at(-1) !== status) this.#statuses.set(key, [...seen, status]);
+  }
+
+  get sourcesReady() {
+    return this.engine.sights.all.every(({ state }) => state !== 'connecting');
+  }
+}
+
+function qualify(name) {
+  return name.includes('/') ? name : `apps/${name}`;
+}
