@@ -41,7 +41,13 @@ export class Elector {
     Object.assign(this, changes);
     const now = this.#clock();
     const transitions = this.fields.transitions + 1;
-    this.stop().#write({ holder, duration: this.duration, acquired: now, renewed: now, transitions });
+    this.stop().#write({
+      holder,
+      duration: this.duration,
+      acquired: now,
+      renewed: now,
+      transitions,
+    });
     this.#scenario.wait(0.005);
     return this.resume();
   }

@@ -11,24 +11,36 @@ const seconds = ({ start, end }) => Math.round((Date.parse(end) - Date.parse(sta
 
 describe.each([
   ['our own pause', 'paused', (cluster) => cluster.pause(20)],
-  ['a reconnect that replays', 'unreachable', (cluster) => {
-    cluster.disconnect().wait(20);
-    for (const source of cluster.sources) cluster.feed({ type: 'watching', source });
-    cluster.flushWatch();
-  }],
+  [
+    'a reconnect that replays',
+    'unreachable',
+    (cluster) => {
+      cluster.disconnect().wait(20);
+      for (const source of cluster.sources) cluster.feed({ type: 'watching', source });
+      cluster.flushWatch();
+    },
+  ],
   ['a reconnect that relists', 'unreachable', (cluster) => cluster.disconnect().wait(20).start()],
-  ['a restart of the API server', 'unreachable', (cluster) => {
-    cluster.apiServer = 'down';
-    cluster.disconnect().wait(20);
-    cluster.apiServer = 'up';
-    cluster.start();
-  }],
-  ['a network that drops everything', 'unreachable', (cluster) => {
-    cluster.apiServer = 'down';
-    cluster.hangWatch().wait(20);
-    cluster.apiServer = 'up';
-    cluster.start();
-  }],
+  [
+    'a restart of the API server',
+    'unreachable',
+    (cluster) => {
+      cluster.apiServer = 'down';
+      cluster.disconnect().wait(20);
+      cluster.apiServer = 'up';
+      cluster.start();
+    },
+  ],
+  [
+    'a network that drops everything',
+    'unreachable',
+    (cluster) => {
+      cluster.apiServer = 'down';
+      cluster.hangWatch().wait(20);
+      cluster.apiServer = 'up';
+      cluster.start();
+    },
+  ],
 ])('%s', (_name, reason, blindFor20Seconds) => {
   test('is a blind period, and no verdict on a leader that goes on', () => {
     const { cluster } = watching();

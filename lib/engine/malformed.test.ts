@@ -27,14 +27,17 @@ test('a leader is not accused of the time in which its record was unreadable', (
   expect(cluster.findings()).toEqual([]);
 });
 
-test.each([null, 7, {}, { metadata: { name: 7 } }])('the object %j is skipped and counted', (bad) => {
-  const cluster = new Scenario().start();
-  const [source] = cluster.sources;
-  cluster.feed({ type: 'listed', source, objects: [bad, lease('sound')], serverTime: null });
-  cluster.feed({ type: 'event', source, event: 'MODIFIED', object: bad });
-  expect(cluster.lock('sound')).toBeDefined();
-  expect(cluster.engine.sights.all[0].skippedObjects).toBe(2);
-});
+test.each([null, 7, {}, { metadata: { name: 7 } }])(
+  'the object %j is skipped and counted',
+  (bad) => {
+    const cluster = new Scenario().start();
+    const [source] = cluster.sources;
+    cluster.feed({ type: 'listed', source, objects: [bad, lease('sound')], serverTime: null });
+    cluster.feed({ type: 'event', source, event: 'MODIFIED', object: bad });
+    expect(cluster.lock('sound')).toBeDefined();
+    expect(cluster.engine.sights.all[0].skippedObjects).toBe(2);
+  },
+);
 
 test('an object that loses its annotation is no longer a lock, and is forgotten in an hour', () => {
   const cluster = new Scenario().write(garbled).start();

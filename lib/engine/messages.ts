@@ -14,9 +14,7 @@ export interface ObjectName {
 }
 
 export type ReadOutcome =
-  | { state: 'found'; object: unknown }
-  | { state: 'missing' }
-  | { state: 'unanswered' };
+  { state: 'found'; object: unknown } | { state: 'missing' } | { state: 'unanswered' };
 
 export type ProbeOutcome =
   | { state: 'answered'; reads: ReadOutcome[] }
@@ -35,7 +33,9 @@ export type Report =
   | { type: 'read'; id: number; outcome: ReadOutcome };
 
 /** `paused` says that our own process did not run for a while. */
-export type Input = (Report | { type: 'tick' } | { type: 'paused'; since: number }) & { at: number };
+export type Input = (Report | { type: 'tick' } | { type: 'paused'; since: number }) & {
+  at: number;
+};
 
 export type Request =
   | { type: 'probe'; id: number; objects: ObjectName[] }

@@ -80,7 +80,8 @@ export class Questions {
   forget(sight: Sight): void {
     this.suspects.delete(sight);
     for (const [id, probe] of this.probes) if (probe.sight === sight) this.probes.delete(id);
-    for (const [witness, doubt] of this.doubts) if (doubt.sight === sight) this.doubts.delete(witness);
+    for (const [witness, doubt] of this.doubts)
+      if (doubt.sight === sight) this.doubts.delete(witness);
   }
 
   probed(id: number, outcome: ProbeOutcome, now: number): void {

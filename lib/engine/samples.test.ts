@@ -7,7 +7,10 @@ import { Scenario } from '@/testing/scenario';
 
 function replay(name) {
   const text = gunzipSync(readFileSync(`testing/samples/${name}.jsonl.gz`)).toString();
-  const lines = text.trim().split('\n').map((line) => JSON.parse(line));
+  const lines = text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const cluster = new Scenario({ startedAt: Date.parse(lines[0].receivedAt) }).start();
   for (const { receivedAt, type, object } of lines) {
     cluster.wait((Date.parse(receivedAt) - cluster.now) / 1000);
@@ -25,17 +28,25 @@ describe('handovers', () => {
   const { terms, renewals, blind } = cluster.past('web');
 
   test('a crash, a release and a last crash are three terms, through a deletion and a freeze', () => {
-    expect(terms.map((t) => [t.holder.split('_')[0], clock(t.start), clock(t.end), t.ending])).toEqual([
+    expect(
+      terms.map((t) => [t.holder.split('_')[0], clock(t.start), clock(t.end), t.ending]),
+    ).toEqual([
       ['web-6d55bf4879-a', '15:52:24.2', '15:52:52.3', 'expired'],
       ['web-6d55bf4879-b', '15:53:09.1', '15:53:32.1', 'released'],
       ['web-6d55bf4879-c', '15:53:35.6', '15:54:33.1', 'expired'],
     ]);
-    expect(cluster.lock('web')).toMatchObject({ status: 'expired', leaderChanges: 2, transitions: 2 });
+    expect(cluster.lock('web')).toMatchObject({
+      status: 'expired',
+      leaderChanges: 2,
+      transitions: 2,
+    });
   });
 
   test('each silence is late, and only the one with no standby becomes leaderless', () => {
     const findings = cluster.history.findings();
-    expect(findings.map((f) => [f.kind, f.locks[0].name, clock(f.openedAt), clock(f.resolvedAt)])).toEqual([
+    expect(
+      findings.map((f) => [f.kind, f.locks[0].name, clock(f.openedAt), clock(f.resolvedAt)]),
+    ).toEqual([
       ['renewal-late', 'web', '15:52:57.4', '15:53:09.1'],
       ['renewal-late', 'web', '15:54:15.0', '15:54:19.1'],
       ['renewal-late', 'web', '15:54:38.2', '15:54:57.2'],
@@ -71,9 +82,12 @@ describe('handovers', () => {
 describe('two etcd stalls', () => {
   const cluster = replay('etcd-stall');
 
-  test.each(['attacher', 'provisioner', 'resizer'])('%s, at 15/10/2, gives up in the longer', (name) => {
-    expect(endings(cluster, name)).toEqual(['gave-up', null]);
-  });
+  test.each(['attacher', 'provisioner', 'resizer'])(
+    '%s, at 15/10/2, gives up in the longer',
+    (name) => {
+      expect(endings(cluster, name)).toEqual(['gave-up', null]);
+    },
+  );
 
   test.each(['doubled', 'patient'])('%s keeps its term', (name) => {
     expect(endings(cluster, name)).toEqual([null]);
@@ -88,7 +102,11 @@ describe('two etcd stalls', () => {
   });
 
   test('a stuck write shows as write delay', () => {
-    const delays = cluster.past('doubled').renewals.flatMap(({ writeDelayMs }) => writeDelayMs ?? []);
-    expect(delays.filter((ms) => ms > 500).map((ms) => Math.round(ms / 100) / 10)).toEqual([6.8, 12.9]);
+    const delays = cluster
+      .past('doubled')
+      .renewals.flatMap(({ writeDelayMs }) => writeDelayMs ?? []);
+    expect(delays.filter((ms) => ms > 500).map((ms) => Math.round(ms / 100) / 10)).toEqual([
+      6.8, 12.9,
+    ]);
   });
 });

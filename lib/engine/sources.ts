@@ -41,8 +41,11 @@ export class Sights {
 
   canJudge(lock: TrackedLock): boolean {
     if (!this.of(lock).sees) return false;
-    const mayBeLeftover = lock.kind !== 'Lease' && lock.role === 'election' && !lock.tenure?.lastWrite;
+    const mayBeLeftover =
+      lock.kind !== 'Lease' && lock.role === 'election' && !lock.tenure?.lastWrite;
     // An annotation that never moves may be what a migration left beside a live Lease.
-    return !mayBeLeftover || this.covering({ resource: 'leases', namespace: lock.namespace }).listed;
+    return (
+      !mayBeLeftover || this.covering({ resource: 'leases', namespace: lock.namespace }).listed
+    );
   }
 }

@@ -169,7 +169,10 @@ describe('routine changes', () => {
     const { cluster, web } = watching(['web'], { kinds: ['ConfigMap', 'Lease'] });
     web.release();
     const taken = { holder: 'b', duration: 15, acquired: cluster.now, renewed: cluster.now + 1000 };
-    cluster.wait(1).write(legacyLock('ConfigMap', 'web', taken)).wait(0.3);
+    cluster
+      .wait(1)
+      .write(legacyLock('ConfigMap', 'web', taken))
+      .wait(0.3);
     web.acquire('b');
     expect(cluster.wait(60).findings()).toEqual([]);
     expect(cluster.terms('web')).toEqual(['a: released', 'b: running']);
@@ -210,13 +213,16 @@ describe('routine changes', () => {
     expect(cluster.wait(300).findings()).toEqual([]);
   });
 
-  test.each([0, 10, 29])('a heartbeat that renews once per duration, first seen %d s in', (phase) => {
-    const cluster = new Scenario();
-    cluster.elector('x', { duration: 30, every: 30.5 });
-    cluster.wait(phase).start().wait(600);
-    expect(cluster.findings()).toEqual([]);
-    expect(cluster.lock('x')).toMatchObject({ role: 'heartbeat', status: 'renewing' });
-  });
+  test.each([0, 10, 29])(
+    'a heartbeat that renews once per duration, first seen %d s in',
+    (phase) => {
+      const cluster = new Scenario();
+      cluster.elector('x', { duration: 30, every: 30.5 });
+      cluster.wait(phase).start().wait(600);
+      expect(cluster.findings()).toEqual([]);
+      expect(cluster.lock('x')).toMatchObject({ role: 'heartbeat', status: 'renewing' });
+    },
+  );
 
   test.each([
     ['with no acquireTime', undefined],

@@ -16,6 +16,10 @@ export class RecentGaps {
     }
   }
 
+  worst(now: number): number {
+    return Math.max(...this.read(now).map((gapMs) => gapMs ?? 0));
+  }
+
   read(now: number): (number | null)[] {
     const first = Math.floor(now / BUCKET_MS) - BUCKETS + 1;
     return Array.from({ length: BUCKETS }, (_, index) => this.worstMs.get(first + index) ?? null);

@@ -46,30 +46,42 @@ test('a stall does not move the cadence, and shows in the recent gaps', () => {
   expect(cluster.lock('web').recentGapsMs.slice(-5)).toEqual([null, 2000, 11_000, 2000, 2000]);
 });
 
-test.each([0, 7 * MINUTE, -7 * MINUTE])('write delay is net of a clock offset of %d ms', (skewMs) => {
-  const { cluster, web } = watching({ skewMs });
-  expect(lastRenewal(cluster).writeDelayMs).toBe(0);
-  web.stop();
-  const stamped = cluster.wait(2).now + skewMs;
-  cluster.wait(2.5);
-  web.edit({ renewed: stamped });
-  expect(lastRenewal(cluster)).toMatchObject({ gapMs: 4500, writeDelayMs: 2500 });
-});
+test.each([0, 7 * MINUTE, -7 * MINUTE])(
+  'write delay is net of a clock offset of %d ms',
+  (skewMs) => {
+    const { cluster, web } = watching({ skewMs });
+    expect(lastRenewal(cluster).writeDelayMs).toBe(0);
+    web.stop();
+    const stamped = cluster.wait(2).now + skewMs;
+    cluster.wait(2.5);
+    web.edit({ renewed: stamped });
+    expect(lastRenewal(cluster)).toMatchObject({ gapMs: 4500, writeDelayMs: 2500 });
+  },
+);
 
 test("a step of the holder's clock is no write delay", () => {
   const { cluster, web } = watching();
   web.skewMs = -5 * MINUTE;
-  const delays = cluster.wait(10).past('web').renewals.map(({ writeDelayMs }) => writeDelayMs);
+  const delays = cluster
+    .wait(10)
+    .past('web')
+    .renewals.map(({ writeDelayMs }) => writeDelayMs);
   expect(new Set(delays)).toEqual(new Set([null, 0]));
 });
 
 test('stamps in whole seconds are no write delay', () => {
   const { cluster } = watching({ kinds: ['Endpoints'], every: 2.3 });
-  const delays = cluster.wait(60).past('web').renewals.map(({ writeDelayMs }) => writeDelayMs);
+  const delays = cluster
+    .wait(60)
+    .past('web')
+    .renewals.map(({ writeDelayMs }) => writeDelayMs);
   expect(new Set(delays)).toEqual(new Set([null, 0]));
 });
 
 test("a hybrid lock's two writes are one renewal", () => {
   const { cluster } = watching({ kinds: ['ConfigMap', 'Lease'] });
-  expect(cluster.past('web').renewals.map(({ gapMs }) => gapMs)).toEqual([null, ...Array(9).fill(2000)]);
+  expect(cluster.past('web').renewals.map(({ gapMs }) => gapMs)).toEqual([
+    null,
+    ...Array(9).fill(2000),
+  ]);
 });

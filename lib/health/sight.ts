@@ -59,7 +59,7 @@ export class Sight {
   fail(fault: SourceFault, message: string, at: number): void {
     this.goBlind(fault, message);
     this.drainedAt = null;
-    this.unreadableSince ??= at;
+    this.unreadableSince ??= this.state === 'connecting' ? this.stateSince : at;
     this.cutOffAt ??= at;
     this.enter(fault, message, at);
   }

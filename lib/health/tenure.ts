@@ -224,7 +224,8 @@ export class Tenure {
     this.thresholds = this.rhythm.thresholds(lastHeld);
     this.behaviour.slow = this.rhythm.cadence.isAlwaysNear(this.thresholds.durationMs);
     this.role = judgeRole(lastHeld, this.behaviour);
-    if ((lastHeld.preferredHolder ?? lastHeld.holder) !== lastHeld.holder) this.silence.planned = true;
+    if ((lastHeld.preferredHolder ?? lastHeld.holder) !== lastHeld.holder)
+      this.silence.planned = true;
 
     if (this.role !== 'election') terms.withdraw();
     else if (occupancy.state === 'held' && !terms.running && !this.silence.hasExpired) {

@@ -34,21 +34,65 @@ test.each([
   ['a release on time is released', ['release', 2, 'b acquires'], ['a: released', 'b: running']],
   ['a release while late is gave-up', ['stop', 12, 'release'], ['a: gave-up']],
   ['a release after expiry is gave-up', ['stop', 20, 'release'], ['a: gave-up']],
-  ['a release just after a late renewal is gave-up', ['stop', 9, 'resume', 0.01, 'release'], ['a: gave-up']],
-  ['a stuck renewal that lands after expiry starts no term', ['stop', 20, 'resume', 0.01, 'release'], ['a: gave-up']],
-  ['a release well after a late renewal is released', ['stop', 9, 'resume', 5, 'release'], ['a: released']],
+  [
+    'a release just after a late renewal is gave-up',
+    ['stop', 9, 'resume', 0.01, 'release'],
+    ['a: gave-up'],
+  ],
+  [
+    'a stuck renewal that lands after expiry starts no term',
+    ['stop', 20, 'resume', 0.01, 'release'],
+    ['a: gave-up'],
+  ],
+  [
+    'a release well after a late renewal is released',
+    ['stop', 9, 'resume', 5, 'release'],
+    ['a: released'],
+  ],
   ['silence for the duration is expired, with nobody following', ['stop', 16], ['a: expired']],
-  ['a takeover at the very moment of expiry is expired', ['stop', 14.8, 'b acquires'], ['a: expired', 'b: running']],
-  ['a holder that resumes after expiry starts a new term', ['stop', 20, 'resume'], ['a: expired', 'a: running']],
+  [
+    'a takeover at the very moment of expiry is expired',
+    ['stop', 14.8, 'b acquires'],
+    ['a: expired', 'b: running'],
+  ],
+  [
+    'a holder that resumes after expiry starts a new term',
+    ['stop', 20, 'resume'],
+    ['a: expired', 'a: running'],
+  ],
   ['a takeover before expiry is preempted', [1, 'b acquires'], ['a: preempted', 'b: running']],
   ['a deletion for good is deleted', ['stop', 'delete', 16], ['a: deleted']],
-  ['a deletion that a follower wins is deleted', ['delete', 1, 'b acquires'], ['a: deleted', 'b: running']],
+  [
+    'a deletion that a follower wins is deleted',
+    ['delete', 1, 'b acquires'],
+    ['a: deleted', 'b: running'],
+  ],
   ['a deletion that the leader mends ends nothing', ['delete', 60], ['a: running']],
-  ['a handover while blind is unobserved', ['disconnect', 5, 'release', 'b acquires', 5, 'relist'], ['a: unobserved', 'b: running']],
-  ['a release while blind is unobserved', ['disconnect', 5, 'release', 5, 'relist'], ['a: unobserved']],
-  ['a deletion while blind is unobserved', ['disconnect', 'stop', 'delete', 5, 'relist', 20], ['a: unobserved']],
-  ['a death while blind, and a takeover just after, is unobserved', ['disconnect', 'stop', 14, 'relist', 2, 'b acquires'], ['a: unobserved', 'b: running']],
-  ['a counter that rose while blind splits the term', ['disconnect', 'b acquires', 5, 'a acquires', 5, 'relist'], ['a: unobserved', 'a: running']],
+  [
+    'a handover while blind is unobserved',
+    ['disconnect', 5, 'release', 'b acquires', 5, 'relist'],
+    ['a: unobserved', 'b: running'],
+  ],
+  [
+    'a release while blind is unobserved',
+    ['disconnect', 5, 'release', 5, 'relist'],
+    ['a: unobserved'],
+  ],
+  [
+    'a deletion while blind is unobserved',
+    ['disconnect', 'stop', 'delete', 5, 'relist', 20],
+    ['a: unobserved'],
+  ],
+  [
+    'a death while blind, and a takeover just after, is unobserved',
+    ['disconnect', 'stop', 14, 'relist', 2, 'b acquires'],
+    ['a: unobserved', 'b: running'],
+  ],
+  [
+    'a counter that rose while blind splits the term',
+    ['disconnect', 'b acquires', 5, 'a acquires', 5, 'relist'],
+    ['a: unobserved', 'a: running'],
+  ],
 ])('%s', (_name, steps, expected) => {
   expect(play(steps).terms('web')).toEqual(expected);
 });
@@ -105,17 +149,22 @@ test('whatever happens, terms never overlap, and leader changes are counted from
   const kinds = fc.constantFrom(['Lease'], ['ConfigMap', 'Lease']);
   const skewMs = fc.constantFrom(0, -10 * MINUTE, 10 * MINUTE);
   fc.assert(
-    fc.property(fc.array(step, { maxLength: 25, size: 'max' }), kinds, skewMs, (steps, kinds, skewMs) => {
-      const cluster = play(steps, { kinds, skewMs }).wait(0.1);
-      const { terms } = cluster.past('web');
-      const successions = terms.slice(1).map((term, index) => [terms[index], term]);
-      for (const [earlier, later] of successions) {
-        expect(earlier.ending).not.toBeNull();
-        expect(earlier.start <= earlier.end && earlier.end <= later.start).toBe(true);
-      }
-      const changes = successions.filter(([earlier, later]) => earlier.holder !== later.holder);
-      expect(cluster.lock('web').leaderChanges).toBe(changes.length);
-    }),
+    fc.property(
+      fc.array(step, { maxLength: 25, size: 'max' }),
+      kinds,
+      skewMs,
+      (steps, kinds, skewMs) => {
+        const cluster = play(steps, { kinds, skewMs }).wait(0.1);
+        const { terms } = cluster.past('web');
+        const successions = terms.slice(1).map((term, index) => [terms[index], term]);
+        for (const [earlier, later] of successions) {
+          expect(earlier.ending).not.toBeNull();
+          expect(earlier.start <= earlier.end && earlier.end <= later.start).toBe(true);
+        }
+        const changes = successions.filter(([earlier, later]) => earlier.holder !== later.holder);
+        expect(cluster.lock('web').leaderChanges).toBe(changes.length);
+      },
+    ),
     { numRuns: 300 },
   );
 });

@@ -85,7 +85,10 @@ export class TrackedLock implements LockName {
 
     const { tenure } = this;
     const isNewRecord = !before && reading.kind !== this.kind;
-    if (!tenure || (isNewRecord && !tenure.lastWrite && speaksAtFirstSight(reading, tenure.record))) {
+    if (
+      !tenure ||
+      (isNewRecord && !tenure.lastWrite && speaksAtFirstSight(reading, tenure.record))
+    ) {
       this.startTenure(reading, receipt);
       return null;
     }

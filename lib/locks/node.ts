@@ -12,5 +12,7 @@ const specSchema = z.object({ taints: z.array(z.object({ key: z.string() })) });
 /** Taints are in the spec, so the answer is complete only for a whole Node, not its metadata. */
 export function isBeingRemoved(node: KubeObject): boolean {
   const taints = specSchema.safeParse(node.spec).data?.taints ?? [];
-  return node.metadata.deletionTimestamp !== null || taints.some(({ key }) => REMOVAL_TAINTS.has(key));
+  return (
+    node.metadata.deletionTimestamp !== null || taints.some(({ key }) => REMOVAL_TAINTS.has(key))
+  );
 }

@@ -13,29 +13,99 @@ function gist(object) {
 }
 
 const go = { holderIdentity: 'a', leaseDurationSeconds: 15, leaderTransitions: 3 };
-const flink = { holderIdentity: 'a', renewTime: '2026-03-01T12:00:00.123456Z', leaderTransitions: 3 };
+const flink = {
+  holderIdentity: 'a',
+  renewTime: '2026-03-01T12:00:00.123456Z',
+  leaderTransitions: 3,
+};
 const patroni = { ttl: '30', renewTime: '2026-03-01T12:00:00.123456+00:00', transitions: '3' };
 const pod = { kind: 'Pod', name: 'operator-0' };
 
 describe('formats', () => {
   test.each([
-    ['a Lease', lease('x', { holder: 'a', duration: 15, renewed: T0, transitions: 3 }), ['lease', 'a', 15, '2026-03-01T12:00:00.000000Z', 3]],
-    ['a Lease with no spec', { kind: 'Lease', metadata: { name: 'x' } }, ['lease', null, null, null, null]],
-    ['Go', leader({ ...go, renewTime: '2026-03-01T12:00:00Z' }), ['client-go', 'a', 15, '2026-03-01T12:00:00Z', 3]],
-    ["an old Go client's release", leader({ ...go, holderIdentity: '', leaseDurationSeconds: 0, renewTime: null }), ['client-go', null, null, null, 3]],
-    ['Java', leader({ ...go, renewTime: '2026-03-01T12:00:00.123Z', ownerReference: {} }), ['client-go', 'a', 15, '2026-03-01T12:00:00.123Z', 3]],
-    ['C#', leader({ ...go, acquireTime: null, renewTime: '2026-03-01T12:00:00.1234567Z' }), ['client-go', 'a', 15, '2026-03-01T12:00:00.1234567Z', 3]],
-    ['a time that was never set', leader({ ...go, renewTime: '0001-01-01T00:00:00Z' }), ['client-go', 'a', 15, null, 3]],
-    ['a time in another zone', leader({ ...go, renewTime: '2026-03-01T17:30:00.5+05:30' }), ['client-go', 'a', 15, '2026-03-01T12:00:00.5Z', 3]],
-    ['fabric8', leader({ ...flink, leaseDuration: 'PT15S' }), ['fabric8', 'a', 15, flink.renewTime, 3]],
-    ['fabric8 in minutes', leader({ ...flink, leaseDuration: 'PT1M30.5S' }), ['fabric8', 'a', 90.5, flink.renewTime, 3]],
-    ['older fabric8', leader('{"holderIdentity":"a","leaseDuration":15.000000000}'), ['fabric8', 'a', 15, null, null]],
-    ["fabric8's release", leader({ ...flink, holderIdentity: null, leaseDuration: 'PT1S' }), ['fabric8', null, 1, flink.renewTime, 3]],
-    ['Python', leader('{"holderIdentity": "a", "leaseDurationSeconds": "17", "renewTime": "2026-03-01 12:00:00.123456"}'), ['python', 'a', 17, flink.renewTime, null]],
+    [
+      'a Lease',
+      lease('x', { holder: 'a', duration: 15, renewed: T0, transitions: 3 }),
+      ['lease', 'a', 15, '2026-03-01T12:00:00.000000Z', 3],
+    ],
+    [
+      'a Lease with no spec',
+      { kind: 'Lease', metadata: { name: 'x' } },
+      ['lease', null, null, null, null],
+    ],
+    [
+      'Go',
+      leader({ ...go, renewTime: '2026-03-01T12:00:00Z' }),
+      ['client-go', 'a', 15, '2026-03-01T12:00:00Z', 3],
+    ],
+    [
+      "an old Go client's release",
+      leader({ ...go, holderIdentity: '', leaseDurationSeconds: 0, renewTime: null }),
+      ['client-go', null, null, null, 3],
+    ],
+    [
+      'Java',
+      leader({ ...go, renewTime: '2026-03-01T12:00:00.123Z', ownerReference: {} }),
+      ['client-go', 'a', 15, '2026-03-01T12:00:00.123Z', 3],
+    ],
+    [
+      'C#',
+      leader({ ...go, acquireTime: null, renewTime: '2026-03-01T12:00:00.1234567Z' }),
+      ['client-go', 'a', 15, '2026-03-01T12:00:00.1234567Z', 3],
+    ],
+    [
+      'a time that was never set',
+      leader({ ...go, renewTime: '0001-01-01T00:00:00Z' }),
+      ['client-go', 'a', 15, null, 3],
+    ],
+    [
+      'a time in another zone',
+      leader({ ...go, renewTime: '2026-03-01T17:30:00.5+05:30' }),
+      ['client-go', 'a', 15, '2026-03-01T12:00:00.5Z', 3],
+    ],
+    [
+      'fabric8',
+      leader({ ...flink, leaseDuration: 'PT15S' }),
+      ['fabric8', 'a', 15, flink.renewTime, 3],
+    ],
+    [
+      'fabric8 in minutes',
+      leader({ ...flink, leaseDuration: 'PT1M30.5S' }),
+      ['fabric8', 'a', 90.5, flink.renewTime, 3],
+    ],
+    [
+      'older fabric8',
+      leader('{"holderIdentity":"a","leaseDuration":15.000000000}'),
+      ['fabric8', 'a', 15, null, null],
+    ],
+    [
+      "fabric8's release",
+      leader({ ...flink, holderIdentity: null, leaseDuration: 'PT1S' }),
+      ['fabric8', null, 1, flink.renewTime, 3],
+    ],
+    [
+      'Python',
+      leader(
+        '{"holderIdentity": "a", "leaseDurationSeconds": "17", "renewTime": "2026-03-01 12:00:00.123456"}',
+      ),
+      ['python', 'a', 17, flink.renewTime, null],
+    ],
     ["Python's empty annotation", leader(''), ['client-go', null, null, null, null]],
-    ['Patroni', annotated('Endpoints', 'x', { ...patroni, leader: 'pg-0' }), ['patroni', 'pg-0', 30, flink.renewTime, 3]],
-    ["Patroni's release", annotated('ConfigMap', 'x', patroni), ['patroni', null, 30, flink.renewTime, 3]],
-    ['leader-for-life', annotated('ConfigMap', 'x', {}, { owner: pod }), ['leader-for-life', 'operator-0', null, null, null]],
+    [
+      'Patroni',
+      annotated('Endpoints', 'x', { ...patroni, leader: 'pg-0' }),
+      ['patroni', 'pg-0', 30, flink.renewTime, 3],
+    ],
+    [
+      "Patroni's release",
+      annotated('ConfigMap', 'x', patroni),
+      ['patroni', null, 30, flink.renewTime, 3],
+    ],
+    [
+      'leader-for-life',
+      annotated('ConfigMap', 'x', {}, { owner: pod }),
+      ['leader-for-life', 'operator-0', null, null, null],
+    ],
   ])('%s', (_name, object, expected) => {
     expect(gist(object)).toEqual(expected);
   });
@@ -46,10 +116,16 @@ describe('what is no lock', () => {
   const managedFields = [{ fieldsV1: { 'f:data': {} } }];
   test.each([
     ['a plain ConfigMap', annotated('ConfigMap', 'x', { a: 'b' })],
-    ["Patroni's sync object", annotated('Endpoints', 'x', { leader: 'pg-0', sync_standby: 'pg-1' })],
+    [
+      "Patroni's sync object",
+      annotated('Endpoints', 'x', { leader: 'pg-0', sync_standby: 'pg-1' }),
+    ],
     ["a Pod's ConfigMap with data", { ...owned, data: { a: 'b' } }],
     ['the same, as metadata', { ...owned, metadata: { ...owned.metadata, managedFields } }],
-    ["a Deployment's ConfigMap", annotated('ConfigMap', 'x', {}, { owner: { ...pod, kind: 'Deployment' } })],
+    [
+      "a Deployment's ConfigMap",
+      annotated('ConfigMap', 'x', {}, { owner: { ...pod, kind: 'Deployment' } }),
+    ],
   ])('%s', (_name, object) => {
     expect(read(object)).toBeNull();
   });
@@ -62,7 +138,10 @@ describe('what is unreadable, and why', () => {
     [leader({ ...go, renewTime: 'yesterday' }), 'renewTime is not a time'],
     [leader({ ...go, renewTime: '2026-13-45T12:00:00Z' }), 'renewTime is not a time'],
     [leader({ ...go, holderIdentity: 7 }), 'holderIdentity is not text'],
-    [leader({ ...go, leaseDurationSeconds: -1 }), 'leaseDurationSeconds is not a number of seconds'],
+    [
+      leader({ ...go, leaseDurationSeconds: -1 }),
+      'leaseDurationSeconds is not a number of seconds',
+    ],
     [leader({ ...flink, leaseDuration: 'soon' }), 'leaseDuration is not a number of seconds'],
     [annotated('Endpoints', 'x', { ...patroni, ttl: '' }), 'ttl is not a number of seconds'],
     [{ kind: 'Lease', metadata: { name: 'x' }, spec: 'x' }, 'the spec is not an object'],

@@ -22,7 +22,8 @@ export function showsRenewals(record: LockRecord): boolean {
   // A release overwrites both times. Only an election library keeps a counter through it.
   if (holder === null) return transitions !== null;
   // An annotation travels with copies of its object. One older than the object is such a copy.
-  const isCopy = record.kind !== 'Lease' && createdAt !== null && renewed.at <= createdAt + SECOND_MS;
+  const isCopy =
+    record.kind !== 'Lease' && createdAt !== null && renewed.at <= createdAt + SECOND_MS;
   return !isCopy && (!record.acquired || heldForMs(record) > SECOND_MS);
 }
 

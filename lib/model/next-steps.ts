@@ -3,7 +3,7 @@
 
 import type { NextStep } from './finding';
 import { shortHolder, type LockName, type SourceName } from './names';
-import type { RecordKind } from './vocabulary';
+import type { RecordKind, SourceState } from './vocabulary';
 
 type Context = string | null;
 
@@ -82,7 +82,7 @@ export function listPodsOnNode(context: Context, node: string): NextStep {
   };
 }
 
-export function checkPermission(context: Context, source: SourceName): NextStep {
+function checkPermission(context: Context, source: SourceName): NextStep {
   const scope = source.namespace === null ? ['-A'] : ['-n', source.namespace];
   return {
     text: `Grant leasewatch's account get, list and watch on ${source.resource}. Check as that account:`,
@@ -90,9 +90,15 @@ export function checkPermission(context: Context, source: SourceName): NextStep 
   };
 }
 
-export function checkIdentity(context: Context): NextStep {
+function checkIdentity(context: Context): NextStep {
   return {
     text: 'Log in again or replace the credential, then check that the cluster accepts it.',
     command: kubectl(context, 'auth', 'whoami'),
   };
+}
+
+/** What to do about a source that cannot be read. */
+export function remedyFor(context: Context, source: SourceName, state: SourceState): NextStep {
+  if (state === 'forbidden') return checkPermission(context, source);
+  return state === 'unauthorized' ? checkIdentity(context) : checkControlPlane(context);
 }

@@ -1,7 +1,5 @@
-import type { Sight } from '@/lib/health/sight';
-import type { NextStep } from '@/lib/model/finding';
 import { describeSource } from '@/lib/model/names';
-import { checkControlPlane, checkIdentity, checkPermission } from '@/lib/model/next-steps';
+import { remedyFor } from '@/lib/model/next-steps';
 import { formatDuration, SECOND_MS } from '@/lib/model/time';
 import type { Resource } from '@/lib/model/vocabulary';
 import { fact } from '../evidence';
@@ -37,7 +35,7 @@ export const blind: Rule<SourceSubject> = {
         fact(sight.message ?? 'No reason was given.'),
         fact(CONSEQUENCES[sight.source.resource]),
       ],
-      nextSteps: [remedy(sight, context)],
+      nextSteps: [remedyFor(context, sight.source, sight.state)],
     };
   },
 
@@ -47,8 +45,3 @@ export const blind: Rule<SourceSubject> = {
   // Permissions differ from source to source. Any other fault is the API server's as a whole.
   parent: ({ sight, outageFindingId }) => (sight.state === 'forbidden' ? null : outageFindingId),
 };
-
-function remedy(sight: Sight, context: string | null): NextStep {
-  if (sight.state === 'forbidden') return checkPermission(context, sight.source);
-  return sight.state === 'unauthorized' ? checkIdentity(context) : checkControlPlane(context);
-}

@@ -37,9 +37,7 @@ export const leaderless: Rule<LockSubject> = {
     return {
       severity: clean ? 'warning' : 'critical',
       since: silence.since,
-      summary: clean
-        ? `${lock.key} was released and has no leader.`
-        : `${lock.key} has no leader.`,
+      summary: clean ? `${lock.key} was released and has no leader.` : `${lock.key} has no leader.`,
       evidence: [
         howItWasLost(tenure),
         fact(

@@ -7,15 +7,17 @@ import type { LockFields, LockFormat } from '../record';
 
 export const LEADER_ANNOTATION = 'control-plane.alpha.kubernetes.io/leader';
 
-const json = z.string({ error: 'the annotation is not text' }).transform((text, context): unknown => {
-  try {
-    // The Python client sets an empty annotation before its first write.
-    return JSON.parse(text || '{}');
-  } catch {
-    context.addIssue({ code: 'custom', message: 'the annotation is not JSON' });
-    return z.NEVER;
-  }
-});
+const json = z
+  .string({ error: 'the annotation is not text' })
+  .transform((text, context): unknown => {
+    try {
+      // The Python client sets an empty annotation before its first write.
+      return JSON.parse(text || '{}');
+    } catch {
+      context.addIssue({ code: 'custom', message: 'the annotation is not JSON' });
+      return z.NEVER;
+    }
+  });
 
 const recordSchema = json.pipe(
   z.looseObject(
@@ -67,4 +69,7 @@ export function annotationFormat({ name, marker, readDuration }: Dialect): LockF
 export const clientGo = annotationFormat({ name: 'client-go', marker: /^/ });
 
 /** The duration is a string, and the times are local with no zone. */
-export const python = annotationFormat({ name: 'python', marker: /"leaseDurationSeconds"\s*:\s*"/ });
+export const python = annotationFormat({
+  name: 'python',
+  marker: /"leaseDurationSeconds"\s*:\s*"/,
+});

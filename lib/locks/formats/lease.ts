@@ -27,7 +27,9 @@ const API_SERVER_CADENCE_MS = 10 * SECOND_MS;
 const ONE_SHOT_LOCKS = new Set(['longhorn-manager-upgrade-lock', 'longhorn-manager-webhook-lock']);
 
 function isApiServerIdentity({ labels = {} }: Metadata): boolean {
-  return 'apiserver.kubernetes.io/identity' in labels || labels['k8s.io/component'] === 'kube-apiserver';
+  return (
+    'apiserver.kubernetes.io/identity' in labels || labels['k8s.io/component'] === 'kube-apiserver'
+  );
 }
 
 function roleFromShape(metadata: Metadata, spec: Spec): Role | undefined {
@@ -35,7 +37,8 @@ function roleFromShape(metadata: Metadata, spec: Spec): Role | undefined {
   const namedForHolder = spec.holderIdentity === metadata.name;
 
   // A kubelet that outlives its Node leaves the same shape with no owner.
-  const isKubeletShaped = owningNode?.name === metadata.name || (namedForHolder && !spec.acquireTime);
+  const isKubeletShaped =
+    owningNode?.name === metadata.name || (namedForHolder && !spec.acquireTime);
   if (metadata.namespace === NODE_LEASE_NAMESPACE && isKubeletShaped) return 'node';
 
   const isShard = 'alpha.sharding.timebertt.dev/controllerring' in (metadata.labels ?? {});

@@ -14,7 +14,8 @@ export const patroni: LockFormat = {
   name: 'patroni',
   kinds: ['ConfigMap', 'Endpoints'],
   // A release removes `leader` and keeps the rest, so that key cannot be what we look for.
-  matches: ({ metadata: { annotations = {} } }) => 'ttl' in annotations && 'renewTime' in annotations,
+  matches: ({ metadata: { annotations = {} } }) =>
+    'ttl' in annotations && 'renewTime' in annotations,
   read(object) {
     const annotations = annotationsSchema.parse(object.metadata.annotations);
     return {

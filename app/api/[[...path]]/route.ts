@@ -1,0 +1,5 @@
+import { notFound } from '@/lib/server/route';
+
+export function GET(): Response {
+  return notFound('There is no such route.');
+}

@@ -1,0 +1,8 @@
+import { lockKey, type LockName } from '@/lib/model/names';
+import { clusterQuery } from '@/lib/model/queries';
+import { json, notFound, route, type Call } from '@/lib/server/route';
+
+export const GET = route(clusterQuery, ({ monitor, params }: Call<unknown, LockName>) => {
+  const lock = monitor.read.lock(params);
+  return lock ? json(lock) : notFound(`No lock ${lockKey(params)} has been seen.`);
+});

@@ -1,0 +1,1 @@
+export { FindingScreen as default } from '@/components/findings/finding-screen';

@@ -1,0 +1,5 @@
+import { json } from '@/lib/server/route';
+
+export function GET(): Response {
+  return json({ status: 'ok' });
+}

@@ -1,0 +1,23 @@
+import { NuqsAdapter } from 'nuqs/adapters/next/app';
+import type { ReactNode } from 'react';
+import { Shell } from '@/components/shell/shell';
+import { getMonitor } from '@/lib/monitor/accessor';
+import './globals.css';
+
+// A page made at build time would have the placeholder base path fixed in its payload.
+export const dynamic = 'force-dynamic';
+
+export default function RootLayout({ children }: { children: ReactNode }) {
+  const { simulated, read } = getMonitor();
+  return (
+    <html lang="en">
+      <body>
+        <NuqsAdapter>
+          <Shell cluster={read.cluster} isDemo={simulated}>
+            {children}
+          </Shell>
+        </NuqsAdapter>
+      </body>
+    </html>
+  );
+}

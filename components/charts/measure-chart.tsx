@@ -1,0 +1,180 @@
+import { useId } from 'react';
+import {
+  CartesianGrid,
+  Line,
+  LineChart,
+  ReferenceArea,
+  ReferenceDot,
+  ReferenceLine,
+  Tooltip,
+  XAxis,
+  YAxis,
+} from 'recharts';
+import { formatDuration } from '@/lib/model/time';
+import { formatClock } from '../ui/format-time';
+import { useDisplayParams } from '../url/params';
+import { durationTicks, PLOT_INSET, timeTicks } from './scales';
+import type { Timeline } from './timeline';
+
+const color = (token: string) => `var(--color-${token})`;
+const TICK = { fill: color('muted'), fontSize: 11 };
+const MOST_MARKS = 100;
+
+export interface Threshold {
+  name: string;
+  valueMs: number;
+  token: 'muted' | 'warning' | 'critical';
+}
+
+interface Props {
+  name: string;
+  timeline: Timeline;
+  measure: 'gapMs' | 'writeDelayMs';
+  height: number;
+  /** The top of the axis is at least this. A value above it is drawn at the edge, and labelled. */
+  topMs: number;
+  thresholds?: Threshold[];
+  /** Values above this get a dot. */
+  markAboveMs?: number;
+  /** When the silence that is still going on began, if it is worth drawing. */
+  silentSince?: number | undefined;
+}
+
+export function MeasureChart(props: Props) {
+  const {
+    name,
+    timeline,
+    measure,
+    height,
+    thresholds = [],
+    markAboveMs = Infinity,
+    silentSince,
+  } = props;
+  const { axis, unseen } = timeline;
+  const [{ tz }] = useDisplayParams();
+  const hatch = useId();
+
+  const yTicks = durationTicks(props.topMs);
+  const top = yTicks.at(-1) ?? props.topMs;
+  const data = timeline.points.map(({ at, [measure]: valueMs }) => ({
+    at,
+    valueMs,
+    drawnMs: valueMs === null ? null : Math.min(valueMs, top),
+  }));
+  const marks = data.filter(({ valueMs }) => (valueMs ?? 0) > markAboveMs).slice(-MOST_MARKS);
+
+  const xTicks = timeTicks(axis);
+  const hasSeconds = xTicks.some((at) => at % 60_000 !== 0);
+  return (
+    <LineChart
+      responsive
+      title={name}
+      data={data}
+      syncId="lock"
+      style={{ width: '100%', height }}
+      margin={{ top: 18, right: PLOT_INSET.right, bottom: 0, left: 0 }}
+    >
+      <defs>
+        <pattern
+          id={hatch}
+          width={6}
+          height={6}
+          patternUnits="userSpaceOnUse"
+          patternTransform="rotate(45)"
+        >
+          <line y2={6} stroke={color('mark')} />
+        </pattern>
+      </defs>
+      <CartesianGrid vertical={false} stroke={color('line')} />
+      <XAxis
+        dataKey="at"
+        type="number"
+        domain={[axis.start, axis.end]}
+        allowDataOverflow
+        ticks={xTicks}
+        tickFormatter={(at: number) => formatClock(at, tz).slice(0, hasSeconds ? 8 : 5)}
+        tick={TICK}
+        minTickGap={16}
+        height={24}
+        stroke={color('mark')}
+      />
+      <YAxis
+        domain={[0, top]}
+        ticks={yTicks}
+        tickFormatter={(ms: number) => (ms === 0 ? '0' : formatDuration(ms).replace(' ', '\u00a0'))}
+        tick={TICK}
+        width={PLOT_INSET.left}
+        axisLine={false}
+        tickLine={false}
+      />
+      {unseen.map(({ start, end }) => (
+        <ReferenceArea key={start} x1={start} x2={end} fill={`url(#${hatch})`} fillOpacity={1} />
+      ))}
+      {thresholds.map(({ name: line, valueMs, token }) => (
+        <ReferenceLine key={line} y={valueMs} stroke={color(token)} strokeDasharray="4 4" />
+      ))}
+      {silentSince !== undefined && (
+        <ReferenceLine
+          stroke={color('warning')}
+          strokeWidth={2}
+          strokeDasharray="2 3"
+          ifOverflow="hidden"
+          segment={[
+            { x: silentSince, y: 0 },
+            { x: axis.end, y: axis.end - silentSince },
+          ]}
+        />
+      )}
+      <Line
+        dataKey="drawnMs"
+        stroke={color('accent')}
+        strokeWidth={1.5}
+        dot={data.length < 60 && { r: 1.5, fill: color('accent') }}
+        activeDot={{ r: 3.5, stroke: color('surface') }}
+        isAnimationActive={false}
+      />
+      {marks.map(({ at, valueMs, drawnMs }) => (
+        <ReferenceDot
+          key={at}
+          x={at}
+          y={drawnMs ?? 0}
+          r={3.5}
+          fill={color('warning')}
+          stroke={color('surface')}
+          label={
+            drawnMs === valueMs
+              ? undefined
+              : { ...TICK, position: 'top', value: formatDuration(valueMs ?? 0) }
+          }
+        />
+      ))}
+      <Tooltip
+        isAnimationActive={false}
+        cursor={{ stroke: color('mark') }}
+        content={({ label }) => {
+          const valueMs = data.find(({ at }) => at === label)?.valueMs ?? null;
+          if (valueMs === null) return null;
+          return (
+            <p className="card px-2.5 py-1.5 text-xs shadow-sm">
+              <span className="text-muted">{formatClock(Number(label), tz)}</span> {name}{' '}
+              <strong>{formatDuration(valueMs)}</strong>
+            </p>
+          );
+        }}
+      />
+    </LineChart>
+  );
+}
+
+export function ThresholdLegend({ thresholds }: { thresholds: Threshold[] }) {
+  return (
+    <ul className="flex flex-wrap gap-x-4 text-xs text-muted">
+      {thresholds.map(({ name, valueMs, token }) => (
+        <li key={name} className="flex items-center gap-1.5">
+          <span className="w-4 border-t-2 border-dashed" style={{ borderColor: color(token) }} />
+          {name} {formatDuration(valueMs)}
+        </li>
+      ))}
+    </ul>
+  );
+}

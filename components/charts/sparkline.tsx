@@ -1,0 +1,28 @@
+import type { Lock } from '@/lib/model/lock';
+import { formatDuration } from '@/lib/model/time';
+
+const BAR = 3;
+const HEIGHT = 18;
+
+/** Full height is twice the late threshold, so that rows with different timings compare. */
+export function Sparkline({ lock: { recentGapsMs, lateAfterMs } }: { lock: Lock }) {
+  const gapsMs = recentGapsMs.filter((gapMs) => gapMs !== null);
+  if (lateAfterMs === null || gapsMs.length === 0) return null;
+
+  const bars = (isLate: boolean) =>
+    recentGapsMs
+      .map((gapMs, index) => {
+        if (gapMs === null || gapMs > lateAfterMs !== isLate) return '';
+        const height = Math.max(1, Math.round(Math.min(1, gapMs / (2 * lateAfterMs)) * HEIGHT));
+        return `M${index * BAR} ${HEIGHT}v-${height}h${BAR - 1}v${height}z`;
+      })
+      .join('');
+  const label = `Worst gap: ${formatDuration(Math.max(...gapsMs))}`;
+  return (
+    <svg role="img" aria-label={label} width={recentGapsMs.length * BAR} height={HEIGHT}>
+      <title>{label}</title>
+      <path d={bars(false)} className="fill-mark" />
+      <path d={bars(true)} className="fill-warning" />
+    </svg>
+  );
+}

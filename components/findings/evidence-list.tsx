@@ -1,0 +1,34 @@
+import type { Finding } from '@/lib/model/finding';
+import { compareText } from '@/lib/model/names';
+import { Time } from '../ui/time';
+
+/** What happened, in order, and then the facts that have no time. */
+export function EvidenceList({
+  finding: { evidence, resolution, resolvedAt },
+}: {
+  finding: Finding;
+}) {
+  const events = [...evidence, { at: resolvedAt, text: resolution }]
+    .flatMap(({ at, text }) => (at === null ? [] : [{ at, text }]))
+    .sort((a, b) => compareText(a.at, b.at));
+  const facts = evidence.filter(({ at }) => at === null);
+  return (
+    <div className="space-y-3 p-4 wrap-anywhere">
+      <ol className="space-y-2">
+        {events.map(({ at, text }) => (
+          <li key={text} className="flex gap-4">
+            <span className="shrink-0 text-muted">
+              <Time at={at} />
+            </span>
+            {text}
+          </li>
+        ))}
+      </ol>
+      <ul className="space-y-1.5 border-t pt-3 text-muted">
+        {facts.map(({ text }) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import { ChevronRight } from 'lucide-react';
+import type { Finding } from '@/lib/model/finding';
+import { AppLink } from '../ui/app-link';
+import { SeverityBadge } from '../ui/badges';
+import { Elapsed, Time } from '../ui/time';
+import { findingPath } from '../url/paths';
+
+export function FindingList({ findings }: { findings: Finding[] }) {
+  return (
+    <ul className="divide-y">
+      {findings.map((finding) => (
+        <li key={finding.id}>
+          <AppLink
+            to={findingPath(finding.id)}
+            className="grid grid-cols-[1fr_auto] items-center gap-x-3 px-4 py-2.5 -outline-offset-2 hover:bg-raised/60 md:grid-cols-[5.75rem_1fr_auto]"
+          >
+            <SeverityBadge finding={finding} />
+            <span className="order-last col-span-2 min-w-0 wrap-anywhere md:order-none md:col-span-1">
+              {finding.summary} <span className="text-muted">{finding.resolution}</span>
+            </span>
+            <span className="flex items-center gap-1 text-muted">
+              <span>
+                {finding.resolvedAt === null ? 'since ' : 'at '}
+                <Time at={finding.since} />, for{' '}
+                <Elapsed since={finding.since} until={finding.resolvedAt} />
+              </span>
+              <ChevronRight aria-hidden className="size-4" />
+            </span>
+          </AppLink>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,33 @@
+import { usePathname } from 'next/navigation';
+import { createContext, use, type ReactNode } from 'react';
+import type { ClusterSummary } from '@/lib/model/view';
+import { useNamespace, useOverviewParams, usePathParams } from '../url/params';
+import type { Query } from '../url/paths';
+import { useView, type LiveView } from './use-view';
+
+const LiveContext = createContext<LiveView>({
+  connection: { state: 'connecting' },
+  view: undefined,
+  isCurrent: false,
+});
+
+/** The locks that the present screen shows. A tab has one stream, whatever is on it. */
+function useScreenQuery(): Query {
+  const pathname = usePathname();
+  const { name } = usePathParams();
+  const namespace = useNamespace();
+  const [{ role, ...filters }] = useOverviewParams();
+
+  if (name !== undefined) return { namespace, name, limit: 1 };
+  const isOverview = pathname === '/' || pathname.startsWith('/locks');
+  return isOverview ? { ...filters, namespace, role: role === 'all' ? null : role } : { limit: 0 };
+}
+
+export function LiveProvider({ children }: { children: ReactNode }) {
+  return <LiveContext value={useView(useScreenQuery())}>{children}</LiveContext>;
+}
+
+export function useLive(): LiveView & { cluster: ClusterSummary | undefined } {
+  const live = use(LiveContext);
+  return { ...live, cluster: live.view?.summary.clusters[0] };
+}

@@ -1,0 +1,44 @@
+// Durations on the page count on the server's clock, since the reader's may be minutes off.
+
+import { useSyncExternalStore } from 'react';
+
+const TICK_MS = 200;
+const LEAST_STEP_MS = 1500;
+
+let offsetMs: number | null = null;
+let tickedAt = 0;
+let timer: ReturnType<typeof setInterval> | undefined;
+const listeners = new Set<() => void>();
+
+export function serverNow(): number {
+  return Date.now() + (offsetMs ?? 0);
+}
+
+export function noteServerTime(timestamp: string): void {
+  const sampleMs = Date.parse(timestamp) - Date.now();
+  // Time on the way only ever makes a sample too low, so the highest is the best.
+  const isStep = offsetMs === null || Math.abs(sampleMs - offsetMs) > LEAST_STEP_MS;
+  offsetMs = isStep ? sampleMs : Math.max(sampleMs, offsetMs ?? sampleMs);
+  tickedAt = serverNow();
+}
+
+function tick(): void {
+  if (document.hidden) return;
+  tickedAt = serverNow();
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  if (listeners.size === 0) timer = setInterval(tick, TICK_MS);
+  listeners.add(listener);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) clearInterval(timer);
+  };
+}
+
+/** The server's time, in steps of `stepMs`. The component draws again at each step. */
+export function useNow(stepMs = TICK_MS): number {
+  const read = () => Math.ceil(tickedAt / stepMs) * stepMs;
+  return useSyncExternalStore(subscribe, read, () => 0);
+}

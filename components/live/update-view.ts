@@ -1,0 +1,38 @@
+import { compareOpenFindings } from '@/lib/model/finding-order';
+import { lockKey } from '@/lib/model/names';
+import type { View } from '@/lib/model/view';
+import type { StreamEvent } from './view-stream';
+
+export function updateView(view: View | undefined, event: StreamEvent): View | undefined {
+  if (event.name === 'view') return event.data;
+  if (!view) return view;
+
+  switch (event.name) {
+    case 'summary':
+      return { ...view, summary: event.data };
+    case 'lock': {
+      const key = lockKey(event.data);
+      return {
+        ...view,
+        locks: view.locks.map((lock) => (lockKey(lock) === key ? event.data : lock)),
+      };
+    }
+    case 'finding': {
+      const others = view.findings.filter(({ id }) => id !== event.data.id);
+      const open = event.data.resolvedAt === null ? [...others, event.data] : others;
+      return { ...view, findings: open.sort(compareOpenFindings) };
+    }
+    case 'clock':
+      return view;
+  }
+}
+
+/** What is left of a view once we have lost the server: no status can be vouched for. */
+export function withoutStatuses(view: View): View {
+  const locks = view.locks.map((lock) => ({
+    ...lock,
+    status: 'unknown' as const,
+    confirmed: false,
+  }));
+  return { ...view, locks };
+}

@@ -1,0 +1,42 @@
+import { useEffect } from 'react';
+import useSWR from 'swr';
+import { fetchJson, type FetchError } from './fetch-json';
+import { useLive } from './live-provider';
+
+const REFRESH_MS = 5000;
+
+interface Options {
+  /** Changes whenever the live view shows that the resource is out of date. */
+  version: unknown;
+  /** Where to fetch from at this moment, if that is not simply the key. */
+  locate?: () => string;
+}
+
+interface Resource<Body> {
+  data: Body | undefined;
+  error: FetchError | undefined;
+}
+
+/** Something that the stream does not carry, fetched again when the stream hints at a change. */
+export function useResource<Body>(key: string, { version, locate }: Options): Resource<Body> {
+  const { state } = useLive().connection;
+  const { data, error, mutate } = useSWR<Body, FetchError>(
+    key,
+    () => fetchJson(locate?.() ?? key),
+    {
+      keepPreviousData: true,
+      dedupingInterval: 0,
+      refreshInterval: REFRESH_MS,
+      revalidateOnMount: false,
+    },
+  );
+  useEffect(() => void mutate(), [mutate, key, version, state]);
+  return { data, error };
+}
+
+/** Changes when a finding opens, resolves or gets worse. */
+export function useFindingsVersion(): string | undefined {
+  return useLive()
+    .view?.findings.map(({ id, severity }) => id + severity)
+    .join();
+}

@@ -1,0 +1,107 @@
+import { useEffect, useEffectEvent, useMemo, useState, useSyncExternalStore } from 'react';
+import useSWR, { useSWRConfig } from 'swr';
+import type { View } from '@/lib/model/view';
+import { apiUrl, type Query } from '../url/paths';
+import { fetchJson, type FetchError } from './fetch-json';
+import { noteServerTime } from './server-clock';
+import { updateView, withoutStatuses } from './update-view';
+import { followStream, type StreamState } from './view-stream';
+
+export const POLL_MS = 2000;
+/** A hidden tab holds no stream, but its title and its notifications must stay true. */
+const HIDDEN_POLL_MS = 10_000;
+
+export type Connection =
+  | { state: 'connecting' | 'live' | 'polling' | 'reconnecting' }
+  | { state: 'lost'; error: FetchError };
+
+export interface LiveView {
+  connection: Connection;
+  /** The latest view. Just after the query changes, this is still the one from before. */
+  view: View | undefined;
+  /** Whether `view` answers the present query. */
+  isCurrent: boolean;
+}
+
+interface Cached {
+  url: string;
+  view: View | undefined;
+}
+
+const CONNECTION_OF_STREAM = {
+  opening: 'connecting',
+  live: 'live',
+  broken: 'reconnecting',
+  silent: 'polling',
+} as const;
+
+function subscribeToVisibility(listener: () => void): () => void {
+  document.addEventListener('visibilitychange', listener);
+  return () => document.removeEventListener('visibilitychange', listener);
+}
+
+async function fetchView(url: string): Promise<Cached> {
+  const view = await fetchJson<View>(url);
+  noteServerTime(view.now);
+  return { url, view };
+}
+
+/** Keeps a view current by stream where it can, and by polling where it cannot. */
+export function useView(query: Query): LiveView {
+  const [url, streamUrl] = [apiUrl('/view', query), apiUrl('/stream', query)];
+  const { mutate } = useSWRConfig();
+  const isHidden = useSyncExternalStore(
+    subscribeToVisibility,
+    () => document.hidden,
+    () => false,
+  );
+  const [streamState, setStreamState] = useState<StreamState>('opening');
+  const stream = isHidden ? 'silent' : streamState;
+
+  const pollMs = isHidden ? HIDDEN_POLL_MS : POLL_MS;
+  const { data, error } = useSWR<Cached, FetchError>(url, fetchView, {
+    keepPreviousData: true,
+    dedupingInterval: 0,
+    revalidateOnFocus: false,
+    refreshInterval: stream === 'live' ? 0 : pollMs,
+    refreshWhenHidden: true,
+    refreshWhenOffline: true,
+    onErrorRetry: (_error, _key, _config, retry) => setTimeout(() => void retry(), pollMs),
+  });
+  const lostBy = stream === 'live' ? undefined : error;
+  const isLost = lostBy !== undefined;
+
+  const onState = useEffectEvent((state: StreamState) => {
+    setStreamState(state);
+    if (state !== 'live' && streamState === 'live') void mutate(url);
+  });
+
+  // A server that is back gets a new stream at once, whatever the old one was waiting for.
+  useEffect(() => {
+    if (isHidden || isLost) return;
+    return followStream(streamUrl, {
+      onState,
+      onEvents(events) {
+        const update = (cached?: Cached) => ({
+          url,
+          view: events.reduce(updateView, cached?.view),
+        });
+        void mutate<Cached>(url, update, { revalidate: false });
+      },
+    });
+  }, [url, streamUrl, isHidden, isLost, mutate]);
+
+  // Coming back to a screen must not show, even for a moment, what was true when we left it.
+  useEffect(() => () => void mutate(url, undefined, { revalidate: false }), [url, mutate]);
+
+  return useMemo(
+    () => ({
+      connection: lostBy
+        ? { state: 'lost', error: lostBy }
+        : { state: CONNECTION_OF_STREAM[stream] },
+      view: lostBy && data?.view ? withoutStatuses(data.view) : data?.view,
+      isCurrent: data?.url === url,
+    }),
+    [data, lostBy, stream, url],
+  );
+}

@@ -1,0 +1,36 @@
+import type { Finding } from '@/lib/model/finding';
+import type { Lock } from '@/lib/model/lock';
+import { SECOND_MS } from '@/lib/model/time';
+import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
+import { useLive } from '../live/live-provider';
+import { useNow } from '../live/server-clock';
+import { isBlind } from '../overview/verdict';
+import { Headline } from '../ui/headline';
+import { toneOfLock, toneOfSeverity } from '../ui/tone';
+import { stateSentence } from './state-sentence';
+
+export function LockHeadline({ lock, findings }: { lock: Lock; findings: Finding[] }) {
+  const { cluster, connection } = useLive();
+  const now = useNow(SECOND_MS);
+
+  const resource = RESOURCE_OF_KIND[lock.records.find(({ speaks }) => speaks)?.kind ?? 'Lease'];
+  const source = cluster?.sources.find(
+    (each) => each.resource === resource && (each.namespace ?? lock.namespace) === lock.namespace,
+  );
+  const inSight = connection.state !== 'lost' && source !== undefined && !isBlind(source);
+  const leaderless = inSight ? findings.find(({ kind }) => kind === 'leaderless') : undefined;
+
+  const [claim, detail] = stateSentence(lock, {
+    now,
+    inSight,
+    leaderless: leaderless !== undefined,
+  });
+  return (
+    <Headline
+      label="State"
+      tone={leaderless ? toneOfSeverity(leaderless.severity) : toneOfLock(lock)}
+    >
+      <strong className="font-semibold">{claim}</strong> {detail}
+    </Headline>
+  );
+}

@@ -1,0 +1,82 @@
+import type { Lock } from '@/lib/model/lock';
+import { shortHolder } from '@/lib/model/names';
+import { formatDuration, SECOND_MS } from '@/lib/model/time';
+
+interface Circumstances {
+  now: number;
+  /** Whether we can see the lock at all at this moment. */
+  inSight: boolean;
+  /** Whether a `leaderless` finding is open for it. */
+  leaderless: boolean;
+}
+
+/** A lock's state: a short claim, and then what backs it or what follows from it. */
+export function stateSentence(lock: Lock, circumstances: Circumstances): [string, string] {
+  const { now, inSight, leaderless } = circumstances;
+  const holder = shortHolder(lock.lastHolder ?? 'Nobody');
+  const silenceMs = now - Date.parse(lock.silentSince ?? '');
+  const silence = formatDuration(Math.max(1, Math.floor(silenceMs / SECOND_MS)) * SECOND_MS);
+  const cadence = formatDuration(lock.cadenceMs ?? 0);
+  const window = formatDuration(lock.leaderlessAfterMs ?? 0);
+  const isElection = lock.role === 'election';
+
+  if (lock.deletedAt !== null) return ['This lock was deleted.', 'What follows is its last state.'];
+  if (!inSight) return ['Unknown.', 'We cannot see this lock at the moment.'];
+  const unreadable = lock.records.find(({ speaks }) => speaks)?.unreadable;
+  if (unreadable) return ['Unreadable.', `Its record cannot be read: ${unreadable}.`];
+
+  switch (lock.status) {
+    case 'renewing': {
+      const claim = isElection ? `${holder} leads.` : `${holder} is renewing.`;
+      if (!lock.confirmed) return [claim, 'So its record says. We have yet to see it renew.'];
+      return [
+        claim,
+        lock.cadenceLearned ? `It renews on time, every ${cadence}.` : 'It renews on time.',
+      ];
+    }
+    case 'late':
+      return [
+        `${holder} is late.`,
+        `No renewal for ${silence}, where one is due every ${cadence}.`,
+      ];
+    case 'expired':
+      if (leaderless)
+        return [
+          `No leader for ${silence}.`,
+          `${holder} stopped renewing, and nobody has taken over.`,
+        ];
+      if (!isElection)
+        return [`Silent for ${silence}.`, `${holder} stopped renewing, and the lease ran out.`];
+      return [
+        'The lease has expired.',
+        `${holder} has been silent for ${silence}. A standby takes over within ${window} of the last renewal.`,
+      ];
+    case 'released':
+      if (leaderless)
+        return [
+          `No leader for ${silence}.`,
+          `${holder} released the lock, and nobody has taken over.`,
+        ];
+      return [
+        `${holder} released the lock.`,
+        isElection ? 'A standby should take it in a moment.' : 'Nobody holds it.',
+      ];
+    case 'held':
+      return [`${holder} holds it.`, 'It has not been renewed, so we take it for a mutex.'];
+    case 'dormant':
+      if (lock.role === 'node') return ['Left behind.', 'There is no Node of this name.'];
+      return [
+        'Dormant.',
+        lock.silentSince === null
+          ? 'It has no holder, and we have seen nobody take it.'
+          : `Nobody has used it for ${silence}. It is probably a leftover.`,
+      ];
+    case 'unknown':
+      return [
+        'Not confirmed yet.',
+        lock.silentSince === null
+          ? 'We have not seen enough of it.'
+          : `Its last renewal seems to be ${silence} old. We are watching for the next.`,
+      ];
+  }
+}

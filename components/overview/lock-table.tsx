@@ -1,0 +1,97 @@
+import clsx from 'clsx';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { memo, useEffect, useEffectEvent, useState } from 'react';
+import type { Lock } from '@/lib/model/lock';
+import { lockKey } from '@/lib/model/names';
+import { useOverviewParams } from '../url/params';
+import { COLUMNS, type Column } from './columns';
+import { steadyRows, type Row } from './steady-rows';
+
+interface Props {
+  locks: Lock[];
+  /** Called as the pointer comes to rest on the rows, and as it leaves them. */
+  onHold: (hold: boolean) => void;
+}
+
+export function LockTable({ locks, onHold }: Props) {
+  const [params] = useOverviewParams();
+  const query = JSON.stringify(params);
+  const [held, setHeld] = useState<{ locks: Lock[]; query: string } | null>(null);
+
+  function hold(isHeld: boolean) {
+    setHeld(isHeld ? { locks, query } : null);
+    onHold(isHeld);
+  }
+  const letGo = useEffectEvent(() => onHold(false));
+  useEffect(() => () => letGo(), []);
+
+  // Someone who searches or sorts by keyboard, with the pointer parked here, wants rows to move.
+  const rows = steadyRows(locks, held?.query === query ? held.locks : null);
+  return (
+    <table className="w-full table-fixed">
+      <thead>
+        <tr>
+          {COLUMNS.map((column) => (
+            <Heading key={column.title} column={column} />
+          ))}
+        </tr>
+      </thead>
+      <tbody
+        onPointerEnter={({ pointerType }) => hold(pointerType !== 'touch')}
+        onPointerLeave={() => hold(false)}
+      >
+        {rows.map((row) => (
+          <LockRow key={lockKey(row.lock)} {...row} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+const LockRow = memo(function LockRow({ lock, hasLeft }: Row) {
+  return (
+    <tr
+      title={hasLeft ? 'This lock has left the list.' : undefined}
+      className={clsx('border-t hover:bg-raised/60', hasLeft && 'opacity-40')}
+    >
+      {COLUMNS.map(({ title, className, cell }) => (
+        <td key={title} className={clsx('py-1.5 pr-3 first:pl-3 sm:first:pl-4 lg:h-9', className)}>
+          {cell(lock)}
+        </td>
+      ))}
+    </tr>
+  );
+});
+
+function Heading({ column: { title, help, sort, largestFirst, className } }: { column: Column }) {
+  const [params, setParams] = useOverviewParams();
+  const isSorted = sort === params.sort;
+  const isDescending = (params.order === 'desc') !== Boolean(largestFirst);
+  const Arrow = isDescending ? ArrowDown : ArrowUp;
+  const direction = isDescending ? 'descending' : 'ascending';
+  const order = isSorted && params.order === 'asc' ? 'desc' : 'asc';
+  return (
+    <th
+      scope="col"
+      title={help}
+      aria-sort={isSorted ? direction : undefined}
+      className={clsx(
+        'h-9 pr-3 text-left text-xs font-medium text-muted first:pl-3 sm:first:pl-4',
+        className,
+      )}
+    >
+      {sort === undefined ? (
+        title
+      ) : (
+        <button
+          type="button"
+          className={clsx('flex h-7 items-center gap-1 hover:text-ink', isSorted && 'text-ink')}
+          onClick={() => void setParams({ sort, order })}
+        >
+          {title}
+          {isSorted && <Arrow aria-hidden className="size-3" />}
+        </button>
+      )}
+    </th>
+  );
+}

@@ -1,0 +1,54 @@
+import { Inbox } from 'lucide-react';
+import { useLive } from '../live/live-provider';
+import { EmptyState } from '../ui/empty-state';
+import { useNamespace, useOverviewParams } from '../url/params';
+import { SourceTrouble } from './source-trouble';
+import { isBlind, leaseSourcesFor } from './verdict';
+
+/** Says why the table has no rows: we cannot see, there is nothing, or the filters hide it. */
+export function NoLocks() {
+  const { cluster } = useLive();
+  const namespace = useNamespace();
+  const [{ q, role, status }, setParams] = useOverviewParams();
+  if (!cluster) return null;
+
+  const sources = leaseSourcesFor(cluster, namespace);
+  const [first] = sources;
+  if (!first || sources.every(isBlind))
+    return <SourceTrouble source={first} context={cluster.context} />;
+
+  const hasLocks =
+    namespace === null ? cluster.namespaces.length > 0 : cluster.namespaces.includes(namespace);
+  if (!hasLocks) {
+    return (
+      <EmptyState
+        title={namespace === null ? 'No locks yet' : `No locks in ${namespace}`}
+        icon={Inbox}
+      >
+        <p>We are watching. A lock appears here as soon as a controller takes one.</p>
+      </EmptyState>
+    );
+  }
+
+  const isFiltered = q !== '' || status !== null;
+  return (
+    <EmptyState title={isFiltered ? 'No lock matches' : `No lock has the role ${role}`}>
+      <div className="flex flex-wrap justify-center gap-2 text-ink">
+        {role !== 'all' && (
+          <button type="button" className="control" onClick={() => void setParams({ role: 'all' })}>
+            Look in all roles
+          </button>
+        )}
+        {isFiltered && (
+          <button
+            type="button"
+            className="control"
+            onClick={() => void setParams({ q: null, status: null })}
+          >
+            Clear the filters
+          </button>
+        )}
+      </div>
+    </EmptyState>
+  );
+}

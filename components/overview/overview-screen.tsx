@@ -1,0 +1,55 @@
+'use client';
+
+import { useRef, useState } from 'react';
+import { useLive } from '../live/live-provider';
+import { Placeholder } from '../ui/placeholder';
+import { ShowMore } from '../ui/show-more';
+import { useOverviewParams } from '../url/params';
+import { LockFilters } from './lock-filters';
+import { LockTable } from './lock-table';
+import { NoLocks } from './no-locks';
+import { OpenFindings } from './open-findings';
+import { SourceList } from './source-list';
+import { VerdictHeadline } from './verdict-headline';
+
+export function OverviewScreen() {
+  const { view, connection } = useLive();
+  const [, setParams] = useOverviewParams();
+
+  // A finding that opened above the table would push every row away from under the pointer.
+  const top = useRef<HTMLDivElement>(null);
+  const [heldHeight, setHeldHeight] = useState<number>();
+  const holdStill = (hold: boolean) => setHeldHeight(hold ? top.current?.offsetHeight : undefined);
+  const hasRows = view !== undefined && view.locks.length > 0;
+
+  return (
+    <>
+      <div
+        ref={top}
+        style={{ height: hasRows ? heldHeight : undefined }}
+        className="space-y-4 overflow-y-auto"
+      >
+        <VerdictHeadline />
+        {view && <OpenFindings />}
+      </div>
+      <section aria-label="Locks" className="card">
+        <LockFilters />
+        {!view && (
+          <Placeholder error={connection.state === 'lost' ? connection.error : undefined} />
+        )}
+        {view && !hasRows && <NoLocks />}
+        {hasRows && (
+          <>
+            <LockTable locks={view.locks} onHold={holdStill} />
+            <ShowMore
+              shown={view.locks.length}
+              total={view.total}
+              onLimit={(limit) => void setParams({ limit })}
+            />
+          </>
+        )}
+      </section>
+      <SourceList />
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import { describeSource, sourceKey } from '@/lib/model/names';
+import { useLive } from '../live/live-provider';
+import { Time } from '../ui/time';
+
+/** What is watched, in a line. It opens by itself if something is not. */
+export function SourceList() {
+  const { cluster, connection } = useLive();
+  if (!cluster || connection.state === 'lost') return null;
+
+  const { sources } = cluster;
+  const watching = sources.filter(({ state }) => state === 'watching').length;
+  const hasFault = sources.some(({ message }) => message !== null);
+  return (
+    <details open={hasFault} className="px-1 text-xs text-muted">
+      <summary className="py-1">
+        Watching {watching} of {sources.length} sources
+      </summary>
+      <ul aria-label="Sources" className="mt-1 space-y-1 pl-3 wrap-anywhere">
+        {sources.map((source) => (
+          <li key={sourceKey(source)}>
+            <span className="font-medium text-ink">{describeSource(source)}:</span> {source.state}{' '}
+            since <Time at={source.since} />. {source.message}
+            {source.skippedObjects > 0 && ` Skipped ${source.skippedObjects} malformed objects.`}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}

@@ -1,0 +1,49 @@
+import { CloudOff, EyeOff, KeyRound, ShieldOff } from 'lucide-react';
+import { describeSource } from '@/lib/model/names';
+import { remedyFor } from '@/lib/model/next-steps';
+import type { Source } from '@/lib/model/source';
+import { EmptyState } from '../ui/empty-state';
+import { Command } from '../ui/next-steps';
+import { Placeholder } from '../ui/placeholder';
+
+const LOOKS = {
+  forbidden: { icon: ShieldOff, title: (what: string) => `Not allowed to watch ${what}` },
+  unauthorized: { icon: KeyRound, title: () => 'The cluster does not accept our credential' },
+  unreachable: { icon: CloudOff, title: () => 'The API server is unreachable' },
+  interrupted: { icon: CloudOff, title: () => 'The watch keeps breaking off' },
+};
+
+interface Props {
+  /** Undefined if no source takes in the namespace. */
+  source: Source | undefined;
+  context: string | null;
+}
+
+/** Stands where locks would be, when the source that they would come from cannot be read. */
+export function SourceTrouble({ source, context }: Props) {
+  if (!source) {
+    return (
+      <EmptyState title="This namespace is not watched" icon={EyeOff}>
+        <p>
+          leasewatch was started with <code>--namespace</code>, and this one was not given.
+        </p>
+      </EmptyState>
+    );
+  }
+  if (source.state === 'connecting' || source.state === 'watching') return <Placeholder />;
+
+  const { icon, title } = LOOKS[source.state];
+  const { text, command } = remedyFor(context, source, source.state);
+  return (
+    <EmptyState title={title(describeSource(source))} icon={icon}>
+      <p>{text}</p>
+      {command !== null && <Command command={command} />}
+      {source.state === 'forbidden' && source.namespace === null && (
+        <p>
+          If the account may read only some namespaces, start with <code>--namespace NAME</code>.
+        </p>
+      )}
+      <p>We keep trying. This page fills in by itself.</p>
+    </EmptyState>
+  );
+}

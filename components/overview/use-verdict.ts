@@ -1,0 +1,27 @@
+import type { Finding } from '@/lib/model/finding';
+import { useLive } from '../live/live-provider';
+import { useNamespace, usePathParams } from '../url/params';
+import { judgeCluster, type Verdict } from './verdict';
+
+/** A lock's own screen is of one lock, but its tab still speaks for the cluster. */
+function useScope(): string | null {
+  const namespace = useNamespace();
+  return usePathParams().name === undefined ? namespace : null;
+}
+
+export function useFindingsInScope(): Finding[] {
+  const scope = useScope();
+  const findings = useLive().view?.findings ?? [];
+  return findings.filter(
+    ({ locks }) =>
+      scope === null || locks.length === 0 || locks.some(({ namespace }) => namespace === scope),
+  );
+}
+
+export function useVerdict(): Verdict {
+  const { connection, cluster } = useLive();
+  const findings = useFindingsInScope();
+  const scope = useScope();
+  if (connection.state === 'lost') return { tone: 'neutral', text: 'The state is unknown' };
+  return cluster ? judgeCluster(cluster, findings, scope) : { tone: 'neutral', text: 'Loading' };
+}

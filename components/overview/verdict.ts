@@ -1,0 +1,114 @@
+import type { Finding } from '@/lib/model/finding';
+import { describeSource } from '@/lib/model/names';
+import type { Source } from '@/lib/model/source';
+import type { ClusterSummary } from '@/lib/model/view';
+import type { Status } from '@/lib/model/vocabulary';
+import type { Tone } from '../ui/tone';
+
+export interface Verdict {
+  tone: Tone;
+  text: string;
+  /** The one finding that the verdict is about, if there is just one. */
+  finding?: Finding | undefined;
+}
+
+export function countActive(counts: Record<Status, number>): number {
+  return Object.values(counts).reduce((sum, count) => sum + count, 0) - counts.dormant;
+}
+
+export function leaseSourcesFor(cluster: ClusterSummary, namespace: string | null): Source[] {
+  return cluster.sources.filter(
+    (source) =>
+      source.resource === 'leases' &&
+      (namespace === null || (source.namespace ?? namespace) === namespace),
+  );
+}
+
+export function isBlind({ state, lastBlind }: Source): boolean {
+  return state !== 'watching' || lastBlind?.end === null;
+}
+
+function some(count: number, total: number, noun: string, [one, many]: [string, string]): string {
+  return `${count} of ${total} ${noun}${total === 1 ? '' : 's'} ${count === 1 ? one : many}`;
+}
+
+function only(findings: Finding[]): Finding | undefined {
+  return findings.length === 1 ? findings[0] : undefined;
+}
+
+/** The worst thing that is true, in one sentence. Green needs every election seen renewing. */
+export function judgeCluster(
+  cluster: ClusterSummary,
+  findings: Finding[],
+  namespace: string | null,
+): Verdict {
+  const ofKind = (kind: Finding['kind']) => findings.filter((each) => each.kind === kind);
+  const { election, node } = cluster.locks;
+  const total = countActive(election) - cluster.unreadableElections;
+  const elections = (count: number, predicate: [string, string]) =>
+    some(count, total, 'election', predicate);
+
+  const sources = leaseSourcesFor(cluster, namespace);
+  const blind = sources.filter(isBlind);
+  if (sources.length === 0) return { tone: 'neutral', text: 'This namespace is not watched' };
+  if (blind.length === sources.length) return judgeBlindness(blind, ofKind('blind'));
+
+  const leaderless = ofKind('leaderless');
+  const noLeader = {
+    text: elections(leaderless.length, ['has no leader', 'have no leader']),
+    finding: only(leaderless),
+  };
+  if (leaderless.some(({ severity }) => severity === 'critical'))
+    return { tone: 'critical', ...noLeader };
+  if (blind.length > 0) return judgeBlindness(blind, ofKind('blind'));
+  if (leaderless.length > 0) return { tone: 'warning', ...noLeader };
+
+  const silent = election.late + election.expired;
+  if (silent > 0) {
+    const text =
+      election.late === 0
+        ? elections(silent, ['has expired', 'have expired'])
+        : elections(silent, ['is late', 'are late']);
+    return {
+      tone: 'warning',
+      text,
+      finding: silent === 1 ? only(ofKind('renewal-late')) : undefined,
+    };
+  }
+
+  const lostNodes = ofKind('node-heartbeat-lost');
+  if (lostNodes.length > 0) {
+    const text = some(lostNodes.length, countActive(node), 'node', ['is silent', 'are silent']);
+    return { tone: 'warning', text, finding: only(lostNodes) };
+  }
+
+  const unknown = election.unknown - cluster.unreadableElections;
+  if (election.released > 0) {
+    return {
+      tone: 'neutral',
+      text: elections(election.released, ['is between leaders', 'are between leaders']),
+    };
+  }
+  if (unknown > 0) {
+    return {
+      tone: 'neutral',
+      text: elections(unknown, ['is not confirmed yet', 'are not confirmed yet']),
+    };
+  }
+  if (total === 0) return { tone: 'neutral', text: 'No election is running' };
+  return {
+    tone: 'ok',
+    text: total === 1 ? 'The one election has a leader' : `All ${total} elections have a leader`,
+  };
+}
+
+function judgeBlindness(blind: Source[], findings: Finding[]): Verdict {
+  if (blind.every(({ state }) => state === 'connecting')) {
+    return { tone: 'neutral', text: 'Connecting to the cluster' };
+  }
+  const finding = findings.find(({ severity }) => severity === 'critical');
+  const [first] = blind;
+  const what =
+    first && blind.length === 1 ? describeSource(first) : `Leases in ${blind.length} namespaces`;
+  return { tone: finding ? 'critical' : 'neutral', text: `Cannot see ${what}`, finding };
+}

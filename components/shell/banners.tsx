@@ -1,0 +1,89 @@
+import clsx from 'clsx';
+import { EyeOff, RefreshCw, Unplug, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { describeSource } from '@/lib/model/names';
+import type { Source } from '@/lib/model/source';
+import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import { useLive } from '../live/live-provider';
+import { useNow } from '../live/server-clock';
+import { POLL_MS } from '../live/use-view';
+import { Elapsed, Time } from '../ui/time';
+import { TEXT, WASH, type Tone } from '../ui/tone';
+
+/** A pause is over before anyone can be told of it, so a blind period is mentioned for a while. */
+const RECENT_MS = MINUTE_MS;
+const WORTH_MENTIONING_MS = 3 * SECOND_MS;
+
+/** Says when what the page shows cannot be trusted, and why. */
+export function Banners() {
+  const { connection, cluster } = useLive();
+  if (connection.state === 'lost') {
+    return (
+      <Banner icon={Unplug} tone="critical" title="Connection lost.">
+        {connection.error.message} Nothing here is current until it is back. Reconnecting…
+      </Banner>
+    );
+  }
+  return (
+    <>
+      {connection.state === 'reconnecting' && (
+        <Banner icon={RefreshCw} tone="warning" title="The live stream was lost.">
+          Reconnecting, and refreshing every {POLL_MS / SECOND_MS} s meanwhile.
+        </Banner>
+      )}
+      <BlindBanner
+        leases={cluster?.sources.filter(({ resource }) => resource === 'leases') ?? []}
+      />
+    </>
+  );
+}
+
+function BlindBanner({ leases }: { leases: Source[] }) {
+  const now = useNow(SECOND_MS);
+  const blind = leases.filter(({ lastBlind }) => lastBlind?.end === null);
+  const [first] = blind;
+  if (first?.lastBlind) {
+    return (
+      <Banner
+        icon={EyeOff}
+        tone="warning"
+        title={`Blind to ${blind.map(describeSource).join(', ')}.`}
+      >
+        Nothing has been seen since <Time at={first.lastBlind.start} />, so statuses are unknown.{' '}
+        {first.message ?? first.lastBlind.message}
+      </Banner>
+    );
+  }
+
+  const recent = leases
+    .map(({ lastBlind }) => lastBlind)
+    .find((period) => {
+      const end = Date.parse(period?.end ?? '');
+      return now - end < RECENT_MS && end - Date.parse(period?.start ?? '') >= WORTH_MENTIONING_MS;
+    });
+  if (!recent) return null;
+  return (
+    <Banner icon={EyeOff} tone="neutral" title="Watching again.">
+      We were blind for <Elapsed since={recent.start} until={recent.end} /> from{' '}
+      <Time at={recent.start} />. {recent.message}
+    </Banner>
+  );
+}
+
+interface BannerProps {
+  icon: LucideIcon;
+  tone: Tone;
+  title: string;
+  children: ReactNode;
+}
+
+function Banner({ icon: Icon, tone, title, children }: BannerProps) {
+  return (
+    <div role="alert" className={clsx('flex gap-3 rounded-lg border px-4 py-2.5', WASH[tone])}>
+      <Icon aria-hidden className={clsx('m-0.5 size-4 shrink-0', TEXT[tone])} />
+      <p className="min-w-0 wrap-anywhere">
+        <strong className="font-semibold">{title}</strong> {children}
+      </p>
+    </div>
+  );
+}

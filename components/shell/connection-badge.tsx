@@ -1,0 +1,35 @@
+import clsx from 'clsx';
+import { LoaderCircle, Radio, RefreshCw, Unplug } from 'lucide-react';
+import { useLive } from '../live/live-provider';
+
+// Neutral when all is well: a working connection to leasewatch says nothing about the cluster.
+const LOOKS = {
+  connecting: { icon: LoaderCircle, word: 'connecting', help: 'Opening the live stream.' },
+  live: { icon: Radio, word: 'live', help: 'Changes arrive as they happen.' },
+  polling: {
+    icon: RefreshCw,
+    word: 'polling',
+    help: 'The stream is held up, probably by a proxy that buffers. The page refreshes instead.',
+  },
+  reconnecting: { icon: RefreshCw, word: 'polling', help: 'The stream was lost. Reconnecting.' },
+  lost: { icon: Unplug, word: 'disconnected', help: 'leasewatch is not answering.' },
+};
+
+export function ConnectionBadge() {
+  const { state } = useLive().connection;
+  const { icon: Icon, word, help } = LOOKS[state];
+  return (
+    <span
+      role="status"
+      aria-label="Connection"
+      title={help}
+      className={clsx(
+        'flex items-center gap-1.5',
+        state === 'lost' ? 'text-critical' : 'text-muted',
+      )}
+    >
+      <Icon aria-hidden className="size-4" />
+      {word}
+    </span>
+  );
+}

@@ -1,0 +1,14 @@
+'use client';
+
+import Link from 'next/link';
+import type { ComponentProps } from 'react';
+import type { Query } from '../url/paths';
+import { useHref } from '../url/use-href';
+
+type Props = Omit<ComponentProps<typeof Link>, 'href'> & { to: string; query?: Query };
+
+export function AppLink({ to, query, ...props }: Props) {
+  const href = useHref();
+  // Prefetching would send a request for every row of a table.
+  return <Link href={href(to, query)} prefetch={false} {...props} />;
+}

@@ -1,0 +1,65 @@
+import clsx from 'clsx';
+import {
+  ArrowLeftRight,
+  Check,
+  CircleDashed,
+  CircleDot,
+  Info,
+  Lock as LockIcon,
+  Moon,
+  OctagonX,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-react';
+import type { Finding } from '@/lib/model/finding';
+import type { Lock } from '@/lib/model/lock';
+import type { Severity, Status } from '@/lib/model/vocabulary';
+import { TEXT, toneOfLock, toneOfSeverity, type Tone } from './tone';
+
+const STATUS_ICONS: Record<Status, LucideIcon> = {
+  expired: OctagonX,
+  late: TriangleAlert,
+  released: ArrowLeftRight,
+  unknown: CircleDashed,
+  renewing: CircleDot,
+  held: LockIcon,
+  dormant: Moon,
+};
+
+const SEVERITY_ICONS: Record<Severity, LucideIcon> = {
+  critical: OctagonX,
+  warning: TriangleAlert,
+  advice: Info,
+};
+
+function Badge({ icon: Icon, tone, word }: { icon: LucideIcon; tone: Tone; word: string }) {
+  return (
+    <span
+      className={clsx('inline-flex items-center gap-1.5 font-medium whitespace-nowrap', TEXT[tone])}
+    >
+      <Icon aria-hidden className="size-3.5 shrink-0" strokeWidth={2.25} />
+      {word}
+    </span>
+  );
+}
+
+export function StatusBadge({ lock }: { lock: Lock }) {
+  return <Badge icon={STATUS_ICONS[lock.status]} tone={toneOfLock(lock)} word={lock.status} />;
+}
+
+/** A resolved finding keeps its severity's name and loses its colour. */
+export function SeverityBadge({ finding: { severity, resolvedAt } }: { finding: Finding }) {
+  if (resolvedAt !== null) return <Badge icon={Check} tone="neutral" word={severity} />;
+  return <Badge icon={SEVERITY_ICONS[severity]} tone={toneOfSeverity(severity)} word={severity} />;
+}
+
+export function Tag({ children, title }: { children: string; title?: string }) {
+  return (
+    <span
+      title={title}
+      className="rounded border px-1.5 text-xs leading-5 whitespace-nowrap text-muted"
+    >
+      {children}
+    </span>
+  );
+}

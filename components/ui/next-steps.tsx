@@ -1,0 +1,56 @@
+import { Check, Copy } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import type { NextStep } from '@/lib/model/finding';
+
+const CONFIRMATION_MS = 1500;
+
+export function Command({ command }: { command: string }) {
+  const code = useRef<HTMLElement>(null);
+  const [copied, setCopied] = useState(false);
+
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), CONFIRMATION_MS);
+    return () => clearTimeout(timer);
+  }, [copied]);
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(command);
+      setCopied(true);
+    } catch {
+      // There is no clipboard over plain HTTP. Selecting the text leaves one keystroke to do.
+      if (code.current) getSelection()?.selectAllChildren(code.current);
+    }
+  }
+
+  const Icon = copied ? Check : Copy;
+  return (
+    <div className="flex items-start gap-2 rounded-md bg-raised py-1 pr-1 pl-3 text-left text-ink">
+      <code ref={code} className="min-w-0 grow py-1 font-mono text-xs leading-5 wrap-anywhere">
+        {command}
+      </code>
+      <button
+        type="button"
+        aria-label={copied ? 'Copied' : 'Copy the command'}
+        className="rounded p-1.5 text-muted hover:bg-surface hover:text-ink"
+        onClick={() => void copy()}
+      >
+        <Icon aria-hidden className="size-4" />
+      </button>
+    </div>
+  );
+}
+
+export function NextSteps({ steps }: { steps: NextStep[] }) {
+  return (
+    <ol className="space-y-3 p-4">
+      {steps.map(({ text, command }) => (
+        <li key={text} className="space-y-1.5">
+          <p>{text}</p>
+          {command !== null && <Command command={command} />}
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,20 @@
+import { Unplug } from 'lucide-react';
+import { EmptyState } from './empty-state';
+
+/** Stands in for what has not arrived: a skeleton while it may, and the reason once it has not. */
+export function Placeholder({ error, rows = 6 }: { error?: Error | undefined; rows?: number }) {
+  if (error) {
+    return (
+      <EmptyState title="This could not be loaded" icon={Unplug}>
+        <p>{error.message} We keep trying.</p>
+      </EmptyState>
+    );
+  }
+  return (
+    <div role="status" aria-label="Loading" className="space-y-3 p-4">
+      {Array.from({ length: rows }, (_, row) => (
+        <div key={row} className="h-6 rounded bg-raised motion-safe:animate-pulse" />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { formatDuration, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import { useNow } from '../live/server-clock';
+import { useDisplayParams } from '../url/params';
+import { formatTime } from './format-time';
+
+/** A moment, in the reader's chosen zone. */
+export function Time({ at }: { at: string }) {
+  const [{ tz }] = useDisplayParams();
+  const now = useNow(MINUTE_MS) - 1;
+  return (
+    <time dateTime={at} title={at} className="whitespace-nowrap">
+      {formatTime(Date.parse(at), tz, now)}
+    </time>
+  );
+}
+
+/** The time from one moment to another, or counting up to now. */
+export function Elapsed({ since, until = null }: { since: string; until?: string | null }) {
+  const runningMs = useNow(SECOND_MS) - Date.parse(since);
+  const wholeSecondsMs = Math.max(1, Math.floor(runningMs / SECOND_MS)) * SECOND_MS;
+  const elapsedMs = until === null ? wholeSecondsMs : Date.parse(until) - Date.parse(since);
+  return <span className="whitespace-nowrap">{formatDuration(elapsedMs)}</span>;
+}

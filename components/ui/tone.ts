@@ -1,0 +1,37 @@
+import { CircleCheck, CircleDashed, OctagonX, TriangleAlert, type LucideIcon } from 'lucide-react';
+import type { Lock } from '@/lib/model/lock';
+import type { Severity } from '@/lib/model/vocabulary';
+
+export type Tone = 'ok' | 'warning' | 'critical' | 'neutral';
+
+export const TEXT: Record<Tone, string> = {
+  ok: 'text-ok',
+  warning: 'text-warning',
+  critical: 'text-critical',
+  neutral: 'text-muted',
+};
+
+export const WASH: Record<Tone, string> = {
+  ok: 'bg-surface',
+  warning: 'border-warning/40 bg-warning-wash',
+  critical: 'border-critical/40 bg-critical-wash',
+  neutral: 'bg-surface',
+};
+
+export const ICON: Record<Tone, LucideIcon> = {
+  ok: CircleCheck,
+  warning: TriangleAlert,
+  critical: OctagonX,
+  neutral: CircleDashed,
+};
+
+export function toneOfSeverity(severity: Severity): Tone {
+  return severity === 'advice' ? 'neutral' : severity;
+}
+
+/** Green is only for a renewal that we saw, and red only for an election. */
+export function toneOfLock({ status, confirmed, role }: Lock): Tone {
+  if (status === 'renewing') return confirmed ? 'ok' : 'neutral';
+  if ((status !== 'late' && status !== 'expired') || role === 'heartbeat') return 'neutral';
+  return status === 'expired' && role === 'election' ? 'critical' : 'warning';
+}

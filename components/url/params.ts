@@ -1,0 +1,73 @@
+// What each screen keeps in its URL. People link to these, so no name or value may change.
+
+import { useParams } from 'next/navigation';
+import { createParser, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import {
+  FINDING_KINDS,
+  FINDING_STATES,
+  MAX_PAGE_SIZE,
+  MAX_SEARCH_LENGTH,
+  ROLES,
+  SEVERITIES,
+  SORT_KEYS,
+  SORT_ORDERS,
+  STATUSES,
+} from '@/lib/model/vocabulary';
+
+export const ROWS_PER_STEP = 50;
+export const RANGES = ['5m', '15m', '1h'] as const;
+const THEMES = ['system', 'light', 'dark'] as const;
+export const ZONES = ['utc', 'local'] as const;
+export type Zone = (typeof ZONES)[number];
+
+const search = createParser({
+  parse: (text) => text.slice(0, MAX_SEARCH_LENGTH),
+  serialize: String,
+}).withDefault('');
+
+const limit = createParser({
+  parse: (text) => (/^[1-9]\d*$/.test(text) ? Math.min(Number(text), MAX_PAGE_SIZE) : null),
+  serialize: String,
+}).withDefault(ROWS_PER_STEP);
+
+const display = {
+  tz: parseAsStringLiteral(ZONES).withDefault('utc'),
+  theme: parseAsStringLiteral(THEMES).withDefault('system'),
+};
+
+const overview = {
+  q: search,
+  namespace: parseAsString,
+  role: parseAsStringLiteral([...ROLES, 'all']).withDefault('election'),
+  status: parseAsStringLiteral(STATUSES),
+  sort: parseAsStringLiteral(SORT_KEYS).withDefault('status'),
+  order: parseAsStringLiteral(SORT_ORDERS).withDefault('asc'),
+  limit,
+};
+
+const findings = {
+  q: search,
+  state: parseAsStringLiteral(FINDING_STATES).withDefault('all'),
+  severity: parseAsStringLiteral(SEVERITIES),
+  kind: parseAsStringLiteral(FINDING_KINDS),
+  limit,
+};
+
+const lock = { range: parseAsStringLiteral(RANGES).withDefault('15m') };
+
+export const useDisplayParams = () => useQueryStates(display);
+export const useOverviewParams = () => useQueryStates(overview);
+export const useFindingsParams = () => useQueryStates(findings);
+export const useLockParams = () => useQueryStates(lock);
+
+/** The variable parts of the path. Next.js hands them over still escaped. */
+export function usePathParams(): { namespace?: string; name?: string; id?: string } {
+  const params = Object.entries(useParams());
+  return Object.fromEntries(params.map(([key, value]) => [key, decodeURIComponent(String(value))]));
+}
+
+/** The namespace that the overview is narrowed to, by its path or its query. */
+export function useNamespace(): string | null {
+  const [{ namespace }] = useOverviewParams();
+  return usePathParams().namespace ?? namespace;
+}

@@ -1,0 +1,27 @@
+import type { LockName } from '@/lib/model/names';
+
+export type Query = Record<string, string | number | null | undefined>;
+
+export function withQuery(path: string, query: Query): string {
+  const given = Object.entries(query).flatMap(([name, value]) =>
+    value === null || value === undefined || value === '' ? [] : [[name, String(value)]],
+  );
+  return given.length === 0 ? path : `${path}?${new URLSearchParams(given).toString()}`;
+}
+
+export function namespacePath(namespace: string): string {
+  return `/locks/${encodeURIComponent(namespace)}`;
+}
+
+export function lockPath({ namespace, name }: LockName): string {
+  return `${namespacePath(namespace)}/${encodeURIComponent(name)}`;
+}
+
+export function findingPath(id: string): string {
+  return `/findings/${encodeURIComponent(id)}`;
+}
+
+/** Next.js adds the base path to links, but not to `fetch` or `EventSource`. */
+export function apiUrl(path: string, query: Query = {}): string {
+  return withQuery(`${process.env.BASE_PATH ?? ''}/api/v1${path}`, query);
+}

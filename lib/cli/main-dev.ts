@@ -1,0 +1,4 @@
+import { openDevApp } from '@/lib/server/dev-app';
+import { run } from './program';
+
+await run(process.argv.slice(2), (basePath, server) => openDevApp(process.cwd(), basePath, server));

@@ -1,0 +1,112 @@
+import { TICK_MS, type EngineOptions } from '@/lib/engine/engine';
+import type { Input, ObjectName, ReadOutcome, Report, Request } from '@/lib/engine/messages';
+import { sourcesFor } from '@/lib/engine/sources';
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import { createClock } from '@/lib/monitor/clock';
+import type { Feed } from '@/lib/monitor/feed';
+import { addHeartbeats, addLeftovers, addNodes } from './bystanders';
+import { Controller } from './controller';
+import { CONTROLLERS } from './controllers';
+import { scheduleTroubles } from './troubles';
+import { isIn, World, type Process } from './world';
+
+const PAST_MS = HOUR_MS;
+const ANSWER_MS = 10;
+
+/** A simulated cluster. It plays an hour of its past at once, then goes on in real time. */
+export class DemoFeed implements Feed {
+  readonly simulated = true;
+  readonly options: EngineOptions;
+  private readonly world: World;
+  private deliver: (input: Input) => void = () => undefined;
+  private connected = false;
+  private ticker: NodeJS.Timeout | undefined;
+
+  constructor(
+    cluster: string,
+    namespaces: string[],
+    readonly now = createClock(),
+  ) {
+    const startedAt = now() - PAST_MS;
+    this.options = { cluster, context: null, sources: sourcesFor(namespaces), startedAt };
+
+    const world = (this.world = new World(startedAt));
+    const controllers = CONTROLLERS.map((spec) => new Controller(world, spec));
+    const kubelets = addNodes(world);
+    addHeartbeats(world);
+    addLeftovers(world);
+    scheduleTroubles(world, { controllers, kubelets }, startedAt + PAST_MS);
+  }
+
+  start(deliver: (input: Input) => void): void {
+    this.deliver = deliver;
+    this.world.onWrite = (event, stored) => {
+      const source = this.options.sources.find((each) => isIn(each, stored));
+      if (source && this.connected)
+        this.report({ type: 'event', source, event, object: stored.object });
+    };
+    this.connect();
+    this.world.spawn(this.tick());
+    this.world.spawn(this.loseConnection(), PAST_MS - 8 * MINUTE_MS);
+
+    const catchUp = () => this.world.runUntil(this.now());
+    catchUp();
+    this.ticker = setInterval(catchUp, TICK_MS / 2);
+  }
+
+  perform(request: Request): void {
+    this.world.spawn(this.answer(request));
+  }
+
+  stop(): void {
+    clearInterval(this.ticker);
+  }
+
+  private report(report: Report | { type: 'tick' }): void {
+    this.deliver({ ...report, at: this.world.now });
+  }
+
+  private connect(): void {
+    for (const source of this.options.sources) {
+      const objects = this.world.list(source);
+      this.report({ type: 'listed', source, objects, serverTime: this.world.now });
+      this.report({ type: 'watching', source });
+    }
+    this.connected = true;
+  }
+
+  private *tick(): Process {
+    for (;;) {
+      this.report({ type: 'tick' });
+      yield TICK_MS;
+    }
+  }
+
+  /** Once, in the past, so that the charts show what a blind period looks like. */
+  private *loseConnection(): Process {
+    this.connected = false;
+    const message = 'The watch broke off: read ECONNRESET.';
+    for (const source of this.options.sources) {
+      this.report({ type: 'failed', source, fault: 'interrupted', message });
+    }
+    yield 24 * SECOND_MS;
+    this.connect();
+  }
+
+  private *answer(request: Request): Process {
+    yield ANSWER_MS;
+    if (request.type === 'relist') {
+      this.connect();
+    } else if (request.type === 'read') {
+      this.report({ type: 'read', id: request.id, outcome: this.read(request.object) });
+    } else {
+      const reads = request.objects.map((object) => this.read(object));
+      this.report({ type: 'probed', id: request.id, outcome: { state: 'answered', reads } });
+    }
+  }
+
+  private read(name: ObjectName): ReadOutcome {
+    const object = this.world.read(name);
+    return object ? { state: 'found', object } : { state: 'missing' };
+  }
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { SECOND_MS } from '@/lib/model/time';
+import type { SourceFault } from '@/lib/model/vocabulary';
+
+const MAX_MESSAGE_LENGTH = 500;
+
+/** Why a request failed, in words that may be logged and shown. */
+export class ApiError extends Error {
+  constructor(
+    readonly fault: SourceFault,
+    message: string,
+    /** Absent if no HTTP answer came. */
+    readonly answer?: { status: number; retryAfterMs: number },
+  ) {
+    super(message);
+  }
+}
+
+const statusSchema = z
+  .object({
+    code: z.number().catch(500),
+    message: z.string().catch(''),
+    details: z.object({ retryAfterSeconds: z.number() }).catch({ retryAfterSeconds: 0 }),
+  })
+  .catch({ code: 500, message: '', details: { retryAfterSeconds: 0 } });
+
+const FAULT_OF_STATUS: Partial<Record<number, SourceFault>> = {
+  401: 'unauthorized',
+  403: 'forbidden',
+  410: 'interrupted',
+};
+
+/** A refusal comes as an HTTP status, or as a `Status` object inside a watch that began well. */
+export function refusal(
+  body: unknown,
+  http?: { status: number; retryAfter: string | undefined },
+): ApiError {
+  const { code, message, details } = statusSchema.parse(body);
+  const status = http?.status ?? code;
+  const reason = message === '' ? '.' : `: ${message.slice(0, MAX_MESSAGE_LENGTH)}`;
+  const retryAfterMs = (Number(http?.retryAfter) || details.retryAfterSeconds) * SECOND_MS;
+  return new ApiError(
+    FAULT_OF_STATUS[status] ?? 'unreachable',
+    `The API server answered ${status}${reason}`,
+    { status, retryAfterMs },
+  );
+}
+
+export function describeError(error: unknown): string {
+  // Connecting to a name with several addresses fails with one error for each, and no message.
+  if (error instanceof AggregateError) return describeError(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}

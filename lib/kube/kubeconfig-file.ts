@@ -1,0 +1,98 @@
+// KubeConfig's own loader is not used: it ignores `tokenFile`, refuses to merge files that share a
+// name, and quotes the lines around a syntax error, which may hold a credential.
+
+import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import { ConfigError } from '@/lib/config/config-error';
+import { describeError } from './api-error';
+
+/** kubectl writes `null` and `""` for what is not set. */
+function optional<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess(
+    (value) => (value === null || value === '' ? undefined : value),
+    schema.optional(),
+  );
+}
+
+const text = z.union([z.string(), z.number().transform(String)], { error: 'must be text' });
+
+function schemaFor(directory: string) {
+  const path = optional(text.transform((value) => resolve(directory, value)));
+
+  const cluster = z.object({
+    server: optional(text),
+    'certificate-authority': path,
+    'certificate-authority-data': optional(text),
+    'insecure-skip-tls-verify': optional(z.boolean()),
+    'tls-server-name': optional(text),
+    'proxy-url': optional(text),
+  });
+
+  const exec = z.object({
+    apiVersion: optional(text),
+    // A bare name is looked for on PATH. Anything with a separator is relative to the file.
+    command: text.transform((value) => (/[/\\]/.test(value) ? resolve(directory, value) : value)),
+    args: optional(z.array(text)),
+    env: optional(z.array(z.object({ name: text, value: text }))),
+    provideClusterInfo: optional(z.boolean()),
+  });
+
+  const user = z.object({
+    token: optional(text),
+    tokenFile: path,
+    'client-certificate': path,
+    'client-certificate-data': optional(text),
+    'client-key': path,
+    'client-key-data': optional(text),
+    username: optional(text),
+    password: optional(text),
+    as: optional(text),
+    'as-groups': optional(z.array(text)),
+    exec: optional(exec),
+    'auth-provider': optional(z.looseObject({ name: text })),
+  });
+
+  const context = z.object({ cluster: optional(text), user: optional(text) });
+
+  return z.object(
+    {
+      'current-context': optional(text),
+      clusters: optional(z.array(z.object({ name: text, cluster: optional(cluster) }))),
+      users: optional(z.array(z.object({ name: text, user: optional(user) }))),
+      contexts: optional(z.array(z.object({ name: text, context: optional(context) }))),
+    },
+    { error: 'it is not a kubeconfig' },
+  );
+}
+
+export type KubeconfigFile = z.infer<ReturnType<typeof schemaFor>>;
+export type ClusterEntry = NonNullable<NonNullable<KubeconfigFile['clusters']>[number]['cluster']>;
+export type UserEntry = NonNullable<NonNullable<KubeconfigFile['users']>[number]['user']>;
+
+export function readKubeconfigFile(file: string): KubeconfigFile {
+  const parsed = schemaFor(dirname(file)).safeParse(readYaml(file) ?? {});
+  if (parsed.success) return parsed.data;
+
+  const faults = parsed.error.issues.map(({ path, message }) =>
+    path.length === 0 ? message : `${z.core.toDotPath(path)}: ${message}`,
+  );
+  throw new ConfigError(`Cannot use ${file}: ${faults.join('; ')}.`);
+}
+
+function readYaml(file: string): unknown {
+  const lineCounter = new LineCounter();
+  try {
+    const options = { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true };
+    const document = parseDocument(readFileSync(file, 'utf8'), options);
+    const [error] = document.errors;
+    if (!error) return document.toJS();
+
+    // The parser's own message can quote the text, so only its code is passed on.
+    const fault = error.code.toLowerCase().replaceAll('_', ' ');
+    throw new Error(`line ${lineCounter.linePos(error.pos[0]).line} is not valid YAML (${fault})`);
+  } catch (error) {
+    throw new ConfigError(`Cannot read the kubeconfig ${file}: ${describeError(error)}.`);
+  }
+}

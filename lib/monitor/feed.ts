@@ -1,0 +1,13 @@
+import type { EngineOptions } from '@/lib/engine/engine';
+import type { Input, Request } from '@/lib/engine/messages';
+
+/** A cluster as the engine meets it: a source of inputs, ticks included, that answers requests. */
+export interface Feed {
+  readonly options: EngineOptions;
+  readonly simulated: boolean;
+  now(): number;
+  start(deliver: (input: Input) => void): void;
+  /** The answer is delivered later, never during the call. */
+  perform(request: Request): void;
+  stop(): void;
+}

@@ -1,0 +1,100 @@
+import { setMaxListeners } from 'node:events';
+import pLimit from 'p-limit';
+import { TICK_MS, type EngineOptions } from '@/lib/engine/engine';
+import type { Input, Report, Request } from '@/lib/engine/messages';
+import { sourcesFor } from '@/lib/engine/sources';
+import { Client } from '@/lib/kube/client';
+import { probe, readObject } from '@/lib/kube/look-ups';
+import { Reflector } from '@/lib/kube/reflector';
+import type { Target } from '@/lib/kube/target';
+import { parseObject } from '@/lib/locks/object';
+import { readRecord } from '@/lib/locks/read-record';
+import { sourceKey } from '@/lib/model/names';
+import { SECOND_MS } from '@/lib/model/time';
+import { KIND_OF_RESOURCE, type Resource } from '@/lib/model/vocabulary';
+import { createClock } from './clock';
+import type { Feed } from './feed';
+
+/** Ticks come ten times a second, so no input for this long means that we were not running. */
+const LEAST_PAUSE_MS = 1.5 * SECOND_MS;
+const CONCURRENT_READS = 8;
+
+function isWorthKeeping(resource: Resource, raw: unknown): boolean {
+  if (resource === 'leases' || resource === 'nodes') return true;
+  const object = parseObject(raw);
+  return !object || readRecord(KIND_OF_RESOURCE[resource], object) !== null;
+}
+
+/** A real cluster, on the real clock. */
+export class LiveFeed implements Feed {
+  readonly simulated = false;
+  readonly now = createClock();
+  readonly options: EngineOptions;
+  private readonly lifetime = new AbortController();
+  private readonly client: Client;
+  private readonly reflectors = new Map<string, Reflector>();
+  private readonly limitReads = pLimit(CONCURRENT_READS);
+  private deliver: ((input: Input) => void) | null = null;
+  private lastInputAt: number;
+  private ticker: NodeJS.Timeout | undefined;
+
+  constructor(target: Target, cluster: string, namespaces: string[]) {
+    this.lastInputAt = this.now();
+    this.options = {
+      cluster,
+      context: target.context,
+      sources: sourcesFor(namespaces),
+      startedAt: this.lastInputAt,
+    };
+    // Every request in flight listens for shutdown.
+    setMaxListeners(0, this.lifetime.signal);
+    this.client = new Client(target, this.lifetime.signal);
+  }
+
+  start(deliver: (input: Input) => void): void {
+    this.deliver = deliver;
+    this.ticker = setInterval(() => this.report({ type: 'tick' }), TICK_MS / 2);
+    for (const source of this.options.sources) {
+      const reflector = new Reflector(this.client, {
+        source,
+        keep: (object) => isWorthKeeping(source.resource, object),
+        report: (report) => this.report(report),
+      });
+      this.reflectors.set(sourceKey(source), reflector);
+      void reflector.run(this.lifetime.signal);
+    }
+  }
+
+  perform(request: Request): void {
+    const { signal } = this.lifetime;
+    switch (request.type) {
+      case 'relist':
+        this.reflectors.get(sourceKey(request.source))?.relist();
+        break;
+      case 'probe':
+        void probe(this.client, request.objects, signal).then((outcome) => {
+          this.report({ type: 'probed', id: request.id, outcome });
+        });
+        break;
+      case 'read':
+        void this.limitReads(readObject, this.client, request.object, signal).then((outcome) => {
+          this.report({ type: 'read', id: request.id, outcome });
+        });
+    }
+  }
+
+  stop(): void {
+    this.deliver = null;
+    clearInterval(this.ticker);
+    this.limitReads.clearQueue();
+    this.lifetime.abort();
+  }
+
+  private report(report: Report | { type: 'tick' }): void {
+    const at = this.now();
+    const since = this.lastInputAt;
+    this.lastInputAt = at;
+    if (at - since >= LEAST_PAUSE_MS) this.deliver?.({ type: 'paused', since, at });
+    this.deliver?.({ ...report, at });
+  }
+}

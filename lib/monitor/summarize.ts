@@ -1,0 +1,39 @@
+import type { Engine } from '@/lib/engine/engine';
+import { presentSource } from '@/lib/engine/present';
+import type { ClusterSummary } from '@/lib/model/view';
+import type { Status } from '@/lib/model/vocabulary';
+
+function noLocks(): Record<Status, number> {
+  return { expired: 0, late: 0, released: 0, unknown: 0, renewing: 0, held: 0, dormant: 0 };
+}
+
+/** With a namespace, only that one's locks are counted. The rest is of the whole cluster. */
+export function summarize(engine: Engine, namespace: string | undefined): ClusterSummary {
+  const { cluster, context } = engine.options;
+  const locks = { election: noLocks(), node: noLocks(), heartbeat: noLocks(), mutex: noLocks() };
+  const namespaces = new Set<string>();
+  let unreadableElections = 0;
+  for (const { lock, standing } of engine.locks.entries()) {
+    if (!standing.exists) continue;
+    namespaces.add(lock.namespace);
+    if (namespace !== undefined && namespace !== lock.namespace) continue;
+    locks[standing.role][standing.status] += 1;
+    const unreadable = lock.records.get(lock.kind)?.readable === false;
+    if (unreadable && standing.role === 'election') unreadableElections += 1;
+  }
+
+  const openFindings = { critical: 0, warning: 0, advice: 0 };
+  for (const { severity, parentId } of engine.ledger.open()) {
+    if (parentId === null) openFindings[severity] += 1;
+  }
+
+  return {
+    name: cluster,
+    context,
+    locks,
+    unreadableElections,
+    openFindings,
+    namespaces: [...namespaces].sort(),
+    sources: engine.sights.all.map((sight) => presentSource(cluster, sight)),
+  };
+}

@@ -1,0 +1,64 @@
+// Next.js fixes its base path at build time. So the app is built with a placeholder, and each
+// start makes a private copy with the real prefix. The install itself may be read-only.
+
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type createNextServer from 'next';
+import { z } from 'zod';
+import { BASE_PATH_PLACEHOLDER } from './base-path';
+import type { HandleRequest } from './web-app';
+
+const TEXT_FILE = /\.(js|json|html|css|rsc|meta|body)$/;
+
+export async function openBuiltApp(built: string, basePath: string): Promise<HandleRequest> {
+  const directory = mkdtempSync(join(tmpdir(), 'leasewatch-'));
+  process.on('exit', () => rmSync(directory, { recursive: true, force: true }));
+  copyWithPrefix(join(built, '.next'), join(directory, '.next'), basePath);
+  symlinkSync(join(built, 'node_modules'), join(directory, 'node_modules'), 'junction');
+  if (basePath === '') dropBasePathRedirect(join(directory, '.next', 'routes-manifest.json'));
+
+  const serverFiles = readJson(join(directory, '.next', 'required-server-files.json'));
+  Object.assign(process.env, {
+    NODE_ENV: 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+    // Private to Next.js, and the reason why its version is pinned exactly.
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(serverFiles.config),
+  });
+  const load: (id: 'next') => typeof createNextServer = createRequire(join(directory, 'server.js'));
+  const app = load('next')({ dir: directory, dev: false, quiet: false });
+  await app.prepare();
+  return app.getRequestHandler();
+}
+
+function copyWithPrefix(from: string, to: string, basePath: string): void {
+  mkdirSync(to);
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, copy] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) copyWithPrefix(source, copy, basePath);
+    else if (!TEXT_FILE.test(entry.name)) writeFileSync(copy, readFileSync(source));
+    else
+      writeFileSync(copy, readFileSync(source, 'utf8').replaceAll(BASE_PATH_PLACEHOLDER, basePath));
+  }
+}
+
+/** The redirect from `/prefix/` to `/prefix` would, with no prefix, send `/` to itself. */
+function dropBasePathRedirect(file: string): void {
+  const manifest = readJson(file);
+  const redirects = z.array(z.looseObject({ destination: z.string() })).parse(manifest.redirects);
+  const kept = redirects.filter(({ destination }) => destination !== '');
+  writeFileSync(file, JSON.stringify({ ...manifest, redirects: kept }));
+}
+
+function readJson(file: string): Record<string, unknown> {
+  return z.record(z.string(), z.unknown()).parse(JSON.parse(readFileSync(file, 'utf8')));
+}

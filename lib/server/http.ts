@@ -1,0 +1,61 @@
+import { once } from 'node:events';
+import type { RequestListener, Server } from 'node:http';
+import { isIPv6 } from 'node:net';
+import { ConfigError } from '@/lib/config/config-error';
+import type { HandleRequest } from './web-app';
+
+/** A kubelet's probes need not know the prefix. */
+const HEALTH_PATHS = new Set(['/healthz', '/readyz']);
+
+export function routeRequests(handle: HandleRequest, basePath: string): RequestListener {
+  return (request, response) => {
+    const [path = '/'] = (request.url ?? '/').split('?');
+    const refuse = (status: number, code: string, message: string, headers = {}) => {
+      response.writeHead(status, { 'Content-Type': 'application/json', ...headers });
+      response.end(JSON.stringify({ error: { code, message } }));
+    };
+
+    if (request.method !== 'GET' && request.method !== 'HEAD') {
+      const message = 'leasewatch changes nothing, so it answers only GET.';
+      refuse(405, 'method-not-allowed', message, { Allow: 'GET, HEAD' });
+    } else if (!isDecodable(path)) {
+      refuse(400, 'invalid-path', 'The path has a % that begins no valid escape.');
+    } else if (path === basePath || path.startsWith(`${basePath}/`)) {
+      void handle(request, response);
+    } else if (HEALTH_PATHS.has(path)) {
+      request.url = basePath + path;
+      void handle(request, response);
+    } else if (path === '/') {
+      response.writeHead(302, { Location: basePath }).end();
+    } else {
+      refuse(404, 'not-found', `leasewatch is served under ${basePath}.`);
+    }
+  };
+}
+
+function isDecodable(path: string): boolean {
+  try {
+    decodeURIComponent(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Returns the origin that it listens on. */
+export async function listen(
+  server: Server,
+  { host, port }: { host: string; port: number },
+): Promise<string> {
+  const hostInUrl = isIPv6(host) ? `[${host}]` : host;
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const cause = error instanceof Error ? error.message : String(error);
+    throw new ConfigError(
+      `Cannot listen on ${hostInUrl}:${port} (${cause}). Try another --port or --host.`,
+    );
+  }
+  const address = server.address();
+  return `http://${hostInUrl}:${typeof address === 'object' && address ? address.port : port}`;
+}

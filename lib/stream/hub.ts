@@ -1,0 +1,104 @@
+import type { Change, Standing } from '@/lib/engine/messages';
+import type { Finding } from '@/lib/model/finding';
+import type { StreamQuery } from '@/lib/model/queries';
+import { SECOND_MS, toTimestamp } from '@/lib/model/time';
+import type { Reader } from '@/lib/monitor/reader';
+import { Connection, encodeEvent } from './connection';
+import {
+  changeSubscription,
+  windowSubscription,
+  type Batch,
+  type Subscription,
+} from './subscriptions';
+
+const FLUSH_MS = 100;
+/** A renewal that changes nothing else can wait for company. */
+const ROUTINE_FLUSH_MS = SECOND_MS / 2;
+/** Lets a browser tell a quiet stream from a dead one, and keeps proxies from closing it. */
+const CLOCK_MS = SECOND_MS;
+
+/** Gathers changes and sends each open stream its share of them, in batches. */
+export class Hub {
+  private readonly subscriptions = new Map<Connection, Subscription>();
+  private readonly locks = new Map<string, Standing>();
+  private readonly findings = new Map<string, Finding>();
+  private eventful = false;
+  private flushedAt = 0;
+  private clockSentAt = 0;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly read: Reader) {}
+
+  start(): void {
+    this.timer = setInterval(() => this.flush(), FLUSH_MS);
+  }
+
+  stop(): void {
+    clearInterval(this.timer);
+    for (const connection of this.subscriptions.keys()) connection.close();
+  }
+
+  open({ limit, ...query }: StreamQuery, signal: AbortSignal): ReadableStream<Uint8Array> {
+    const connection: Connection = new Connection(signal, () =>
+      this.subscriptions.delete(connection),
+    );
+    const subscription =
+      limit === undefined
+        ? changeSubscription(query)
+        : windowSubscription(this.read, { ...query, limit });
+    this.subscriptions.set(connection, subscription);
+    connection.send(this.clockEvent() + subscription.opening);
+    return connection.body;
+  }
+
+  note(change: Change): void {
+    if (this.subscriptions.size === 0) return;
+    if (change.type === 'lock' && !this.locks.has(change.key)) {
+      this.locks.set(change.key, change.before);
+    }
+    if (change.type === 'finding') this.findings.set(change.finding.id, change.finding);
+    this.eventful ||= change.type === 'lock' ? change.moved : change.type !== 'renewal';
+  }
+
+  private flush(): void {
+    const now = this.read.now();
+    if (!this.eventful && now - this.flushedAt < ROUTINE_FLUSH_MS) return;
+    this.flushedAt = now;
+
+    const clockIsDue = now - this.clockSentAt >= CLOCK_MS;
+    if (clockIsDue) this.clockSentAt = now;
+    const batch = this.takeBatch();
+    for (const [connection, subscription] of this.subscriptions) {
+      connection.send(subscription.eventsFor(batch) + (clockIsDue ? this.clockEvent() : ''));
+    }
+  }
+
+  /** However many streams there are, each event is encoded once. */
+  private takeBatch(): Batch {
+    const { read } = this;
+    const locks = [...this.locks].flatMap(([key, before]) => {
+      const entry = read.entry(key);
+      if (!entry) return [];
+      return { entry, before, event: once(() => encodeEvent('lock', read.present(entry))) };
+    });
+    const findings = [...this.findings.values()].map((finding) => ({
+      finding,
+      event: encodeEvent('finding', finding),
+    }));
+    const batch = { locks, findings, eventful: this.eventful };
+
+    this.locks.clear();
+    this.findings.clear();
+    this.eventful = false;
+    return batch;
+  }
+
+  private clockEvent(): string {
+    return encodeEvent('clock', { now: toTimestamp(this.read.now()) });
+  }
+}
+
+function once(make: () => string): () => string {
+  let made: string | undefined;
+  return () => (made ??= make());
+}
