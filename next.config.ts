@@ -12,6 +12,7 @@ export default function config(phase: string): NextConfig {
     env: { BASE_PATH: basePath },
     poweredByHeader: false,
     images: { unoptimized: true },
+    outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
     // `npm run lint` checks types. Doing it again would double the time of a first start.
     typescript: { ignoreBuildErrors: true },
     headers: () => [

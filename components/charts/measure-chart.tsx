@@ -121,8 +121,9 @@ export function MeasureChart(props: Props) {
           ifOverflow="hidden"
           segment={[
             { x: silentSince, y: 0 },
-            { x: axis.end, y: axis.end - silentSince },
+            { x: Math.min(axis.end, silentSince + top), y: Math.min(axis.end - silentSince, top) },
           ]}
+          label={{ ...TICK, position: 'insideTopLeft', value: 'still silent' }}
         />
       )}
       <Line

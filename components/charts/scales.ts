@@ -21,7 +21,7 @@ function stepFor(lengthMs: number, mostSteps: number): number {
 
 /** Round durations from zero to at least `highestMs`. */
 export function durationTicks(highestMs: number): number[] {
-  const step = stepFor(highestMs, 4);
+  const step = stepFor(highestMs, 5);
   return Array.from({ length: Math.ceil(highestMs / step) + 1 }, (_, index) => index * step);
 }
 

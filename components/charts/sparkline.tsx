@@ -5,7 +5,8 @@ const BAR = 3;
 const HEIGHT = 18;
 
 /** Full height is twice the late threshold, so that rows with different timings compare. */
-export function Sparkline({ lock: { recentGapsMs, lateAfterMs } }: { lock: Lock }) {
+export function Sparkline({ lock }: { lock: Lock }) {
+  const { recentGapsMs, lateAfterMs, status } = lock;
   const gapsMs = recentGapsMs.filter((gapMs) => gapMs !== null);
   if (lateAfterMs === null || gapsMs.length === 0) return null;
 
@@ -19,10 +20,14 @@ export function Sparkline({ lock: { recentGapsMs, lateAfterMs } }: { lock: Lock 
       .join('');
   const label = `Worst gap: ${formatDuration(Math.max(...gapsMs))}`;
   return (
-    <svg role="img" aria-label={label} width={recentGapsMs.length * BAR} height={HEIGHT}>
+    <svg role="img" aria-label={label} width={(recentGapsMs.length + 1) * BAR} height={HEIGHT}>
       <title>{label}</title>
       <path d={bars(false)} className="fill-mark" />
       <path d={bars(true)} className="fill-warning" />
+      {(status === 'late' || status === 'expired') && (
+        // The gap that has not ended yet.
+        <rect x={recentGapsMs.length * BAR} width={BAR} height={HEIGHT} className="fill-warning" />
+      )}
     </svg>
   );
 }

@@ -48,7 +48,7 @@ export function LockScreen() {
           {name}
         </h1>
         {lock && (
-          <p role="status" aria-label="Status" className="flex">
+          <p role="status" aria-label="Status">
             <StatusBadge lock={lock} />
           </p>
         )}

@@ -34,9 +34,7 @@ const SEVERITY_ICONS: Record<Severity, LucideIcon> = {
 
 function Badge({ icon: Icon, tone, word }: { icon: LucideIcon; tone: Tone; word: string }) {
   return (
-    <span
-      className={clsx('inline-flex items-center gap-1.5 font-medium whitespace-nowrap', TEXT[tone])}
-    >
+    <span className={clsx('flex items-center gap-1.5 font-medium whitespace-nowrap', TEXT[tone])}>
       <Icon aria-hidden className="size-3.5 shrink-0" strokeWidth={2.25} />
       {word}
     </span>

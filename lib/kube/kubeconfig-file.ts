@@ -81,18 +81,27 @@ export function readKubeconfigFile(file: string): KubeconfigFile {
   throw new ConfigError(`Cannot use ${file}: ${faults.join('; ')}.`);
 }
 
+// The parser's own messages quote the text, so none of them is passed on.
 function readYaml(file: string): unknown {
-  const lineCounter = new LineCounter();
+  const unreadable = (cause: string) =>
+    new ConfigError(`Cannot read the kubeconfig ${file}: ${cause}.`);
+  let source: string;
   try {
-    const options = { lineCounter, prettyErrors: false, uniqueKeys: false, merge: true };
-    const document = parseDocument(readFileSync(file, 'utf8'), options);
-    const [error] = document.errors;
-    if (!error) return document.toJS();
-
-    // The parser's own message can quote the text, so only its code is passed on.
-    const fault = error.code.toLowerCase().replaceAll('_', ' ');
-    throw new Error(`line ${lineCounter.linePos(error.pos[0]).line} is not valid YAML (${fault})`);
+    source = readFileSync(file, 'utf8');
   } catch (error) {
-    throw new ConfigError(`Cannot read the kubeconfig ${file}: ${describeError(error)}.`);
+    throw unreadable(describeError(error));
+  }
+
+  const lineCounter = new LineCounter();
+  const document = parseDocument(source, { lineCounter, uniqueKeys: false, merge: true });
+  const [error] = document.errors;
+  if (error) {
+    const fault = error.code.toLowerCase().replaceAll('_', ' ');
+    throw unreadable(`line ${lineCounter.linePos(error.pos[0]).line} is not valid YAML (${fault})`);
+  }
+  try {
+    return document.toJS();
+  } catch {
+    throw unreadable('a value that begins with * is an alias of nothing, or of too much');
   }
 }

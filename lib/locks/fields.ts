@@ -6,7 +6,7 @@ import type { Stamp } from './record';
 
 const MAX_HOLDER_LENGTH = 1024;
 const MAX_DURATION_SECONDS = 2 ** 31 - 1;
-const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d{1,9})?(Z|[+-]\d\d:\d\d)?$/i;
+const TIME = /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):\d\d:\d\d)(\.\d{1,9})?(Z|[+-]\d\d:\d\d)?$/i;
 const YEAR_10000 = Date.UTC(10_000, 0);
 
 function parseStamp(text: string): Stamp | null {
@@ -15,10 +15,12 @@ function parseStamp(text: string): Stamp | null {
 
   const local = `${date}T${time}${fraction}`;
   const at = Date.parse(local + (zone?.toUpperCase() ?? 'Z'));
-  if (!(at < YEAR_10000)) return null;
+  // Date.parse rolls 31 February over into March.
+  const day = new Date(Date.parse(date)).getUTCDate();
+  if (!(at < YEAR_10000) || day !== Number(date.slice(8))) return null;
   return {
     // Rebuilt from the parts, because a Date would drop the microseconds.
-    text: `${toTimestamp(at).slice(0, 19)}${fraction}Z`,
+    text: zone === 'Z' ? `${local}Z` : `${toTimestamp(at).slice(0, 19)}${fraction}Z`,
     at,
     resolutionMs: fraction === '' ? SECOND_MS : 0,
     zoned: zone !== undefined,

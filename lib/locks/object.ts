@@ -1,12 +1,13 @@
 import { z } from 'zod';
 
+// `catch` is for what is malformed. It is slow, so what is merely absent must not reach it.
 const metadataSchema = z.object({
   name: z.string().min(1).max(253),
   namespace: z.string().max(63).default(''),
-  uid: z.string().catch(''),
-  resourceVersion: z.string().catch(''),
-  creationTimestamp: z.string().nullable().catch(null),
-  deletionTimestamp: z.string().nullable().catch(null),
+  uid: z.string().default('').catch(''),
+  resourceVersion: z.string().default('').catch(''),
+  creationTimestamp: z.string().nullable().default(null).catch(null),
+  deletionTimestamp: z.string().nullable().default(null).catch(null),
   labels: z.record(z.string(), z.unknown()).optional().catch(undefined),
   annotations: z.record(z.string(), z.unknown()).optional().catch(undefined),
   ownerReferences: z

@@ -137,6 +137,7 @@ describe('what is unreadable, and why', () => {
     [leader('[]'), 'the annotation is not a JSON object'],
     [leader({ ...go, renewTime: 'yesterday' }), 'renewTime is not a time'],
     [leader({ ...go, renewTime: '2026-13-45T12:00:00Z' }), 'renewTime is not a time'],
+    [leader({ ...go, renewTime: '2026-02-31T12:00:00Z' }), 'renewTime is not a time'],
     [leader({ ...go, holderIdentity: 7 }), 'holderIdentity is not text'],
     [
       leader({ ...go, leaseDurationSeconds: -1 }),

@@ -35,7 +35,7 @@ export async function openBuiltApp(built: string, basePath: string): Promise<Han
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(serverFiles.config),
   });
   const load: (id: 'next') => typeof createNextServer = createRequire(join(directory, 'server.js'));
-  const app = load('next')({ dir: directory, dev: false, quiet: false });
+  const app = load('next')({ dir: directory, dev: false, quiet: true });
   await app.prepare();
   return app.getRequestHandler();
 }

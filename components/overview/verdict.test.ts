@@ -1,0 +1,58 @@
+import { expect, test } from 'vitest';
+import { summarize } from '@/lib/monitor/summarize';
+import { lease, MINUTE, node, nodeLease, T0, WEEK } from '@/testing/objects';
+import { Scenario } from '@/testing/scenario';
+import { judgeCluster } from './verdict';
+
+function verdictOf(cluster, namespace = null) {
+  const summary = summarize(cluster.engine, namespace ?? undefined);
+  const { tone, text } = judgeCluster(summary, cluster.engine.ledger.open(), namespace);
+  return `${tone}: ${text}`;
+}
+
+const stale = (ageMs) =>
+  lease('old', { holder: 'a', duration: 15, acquired: T0 - 2 * WEEK, renewed: T0 - ageMs });
+
+test.each([
+  ['ok: All 2 elections have a leader', () => undefined],
+  ['ok: All 2 elections have a leader', (cluster) => cluster.write(stale(WEEK))],
+  ['neutral: 1 of 3 elections is not confirmed yet', (cluster) => cluster.write(stale(MINUTE))],
+  ['neutral: 1 of 2 elections is between leaders', (_cluster, web) => web.release()],
+  ['warning: 1 of 2 elections is late', (cluster, web) => web.stop() && cluster.wait(6)],
+  ['warning: 1 of 2 elections has expired', (cluster, web) => web.stop() && cluster.wait(16)],
+  ['critical: 1 of 2 elections has no leader', (cluster, web) => web.stop() && cluster.wait(30)],
+  ['warning: 1 of 2 elections has no leader', (cluster, web) => web.release() && cluster.wait(30)],
+  [
+    'warning: 1 of 1 node is silent',
+    (cluster) => cluster.write(node('n')).write(nodeLease('n', T0)).wait(60),
+  ],
+  ['neutral: Cannot see Leases', (cluster) => cluster.disconnect()],
+  ['critical: Cannot see Leases', (cluster) => cluster.disconnect().wait(31)],
+])('%s', (expected, happen) => {
+  const cluster = new Scenario();
+  const [web] = ['web', 'other'].map((name) => cluster.elector(name));
+  happen(cluster.start().wait(10), web);
+  expect(verdictOf(cluster)).toBe(expected);
+});
+
+test('it is not green before we can see, nor with nothing to see', () => {
+  const cluster = new Scenario();
+  expect(verdictOf(cluster)).toBe('neutral: Connecting to the cluster');
+  expect(verdictOf(cluster.start())).toBe('neutral: No election is running');
+});
+
+test('it is not green while one namespace cannot be seen, except on the page of another', () => {
+  const cluster = new Scenario({ namespaces: ['apps', 'secret'] });
+  cluster.elector('web');
+  cluster.start().wait(5);
+  cluster.feed({ type: 'failed', source: cluster.sources[1], fault: 'forbidden', message: 'no' });
+  expect(verdictOf(cluster)).toBe('neutral: Cannot see Leases in secret');
+  expect(verdictOf(cluster, 'apps')).toBe('ok: The one election has a leader');
+  expect(verdictOf(cluster, 'other')).toBe('neutral: This namespace is not watched');
+});
+
+test('advice never colours it', () => {
+  const cluster = new Scenario({ forbidden: ['configmaps'] });
+  cluster.elector('web');
+  expect(verdictOf(cluster.start().wait(60))).toBe('ok: The one election has a leader');
+});

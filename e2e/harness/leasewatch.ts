@@ -1,0 +1,32 @@
+import { join } from 'node:path';
+import { until } from './processes';
+
+const BIN = join(import.meta.dirname, '..', '..', 'bin', 'leasewatch.js');
+
+/** Runs the built command, as a user would. */
+export function runLeasewatch(sandbox, args, env) {
+  return sandbox.start(process.execPath, [BIN, ...args], env);
+}
+
+/** Runs it on a free port and waits for it to print its URL. */
+export async function serve(sandbox, args, env = {}) {
+  const running = runLeasewatch(sandbox, args, { LEASEWATCH_PORT: '0', ...env });
+  const [, url] = await until('leasewatch to print its URL', () => {
+    if (running.hasExited) throw new Error(running.output);
+    return /is serving (\S+)\n/.exec(running.output);
+  });
+
+  const api = async (path) => (await fetch(`${url}/api/v1${path}`)).json();
+  return Object.assign(running, {
+    url,
+    api,
+    lock: ({ namespace, name }) => api(`/locks/${namespace}/${name}`),
+    history: ({ namespace, name }) => api(`/locks/${namespace}/${name}/history`),
+    findings: async (state = 'all') => (await api(`/findings?state=${state}`)).items,
+    /** The state of each source, by resource. */
+    async sources() {
+      const { items } = await api('/sources');
+      return Object.fromEntries(items.map(({ resource, state }) => [resource, state]));
+    },
+  });
+}

@@ -1,0 +1,68 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Polls until `check` gives something truthy, and returns it. */
+export async function until(what, check, timeoutMs = 60_000) {
+  const deadline = performance.now() + timeoutMs;
+  for (;;) {
+    const result = await check();
+    if (result) return result;
+    if (performance.now() > deadline) throw new Error(`Gave up waiting for ${what}.`);
+    await sleep(100);
+  }
+}
+
+/** A scratch folder and the processes started in it, all of which end with it. */
+export class Sandbox {
+  directory = mkdtempSync(join(tmpdir(), 'leasewatch-test-'));
+  #running = [];
+
+  path(name) {
+    return join(this.directory, name);
+  }
+
+  /** The environment is bare, so that nothing can fall back to the machine's own cluster. */
+  start(command, args, env = {}) {
+    const { directory } = this;
+    const child = spawn(command, args.map(String), {
+      cwd: directory,
+      env: { PATH: process.env.PATH, HOME: directory, TMPDIR: directory, ...env },
+    });
+    const started = {
+      output: '',
+      hasExited: false,
+      exited: once(child, 'close').then(([code]) => {
+        started.hasExited = true;
+        return code;
+      }),
+      signal: (name) => child.kill(name),
+      stop(name = 'SIGKILL') {
+        child.kill(name);
+        return started.exited;
+      },
+    };
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text) => (started.output += text));
+    }
+    this.#running.push(started);
+    return started;
+  }
+
+  async close() {
+    await Promise.all(this.#running.map((each) => each.stop()));
+    rmSync(this.directory, { recursive: true, force: true });
+  }
+}

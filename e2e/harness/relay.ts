@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+
+/** Relays TCP to a port on loopback, and can make the connections that are open misbehave. */
+export async function startRelay(targetPort) {
+  const pairs = new Set();
+  let isRefusing = false;
+  const server = createServer((client) => {
+    if (isRefusing) return client.destroy();
+    const pair = [client, connect(targetPort, '127.0.0.1')];
+    pairs.add(pair);
+    for (const [from, to] of [pair, pair.toReversed()]) {
+      from.pipe(to);
+      from.on('error', () => to.destroy());
+    }
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+
+  return {
+    port: server.address().port,
+    /** Open connections go silent for good, and new ones work. */
+    goHalfOpen() {
+      for (const socket of [...pairs].flat()) socket.unpipe();
+    },
+    cut() {
+      isRefusing = true;
+      for (const socket of [...pairs].flat()) socket.destroy();
+    },
+    mend() {
+      isRefusing = false;
+    },
+  };
+}

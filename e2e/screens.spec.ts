@@ -1,0 +1,132 @@
+import AxeBuilder from '@axe-core/playwright';
+import { expect, test } from './harness/fixtures';
+import { screenOf } from './harness/screens';
+
+const LOCK = '/locks/kube-system/kube-scheduler';
+
+test('search, filters and order are held in the URL', async ({ page, demo }) => {
+  const screen = screenOf(page);
+  await page.goto(demo.url);
+  await expect(screen.rows).toHaveCount(30);
+  await page.keyboard.press('/');
+  await page.keyboard.type('ebs external');
+  await expect(screen.rows).toHaveCount(3);
+  await page.getByRole('button', { name: 'Lock', exact: true }).click();
+  await expect(page).toHaveURL(/sort=name/);
+  await page.getByRole('button', { name: 'Lock', exact: true }).click();
+  await page.getByLabel('Status', { exact: true }).selectOption('renewing');
+  await expect(page).toHaveURL(/status=renewing/);
+  await page.getByLabel('Namespace').selectOption('kube-system');
+  await expect(page).toHaveURL(
+    `${demo.url}/locks/kube-system?q=ebs+external&sort=name&order=desc&status=renewing`,
+  );
+
+  await page.reload();
+  await expect(screen.lockNames).toHaveText([/snapshotter/, /resizer/, /attacher/]);
+  await expect(page.getByRole('searchbox')).toHaveValue('ebs external');
+});
+
+test('a search with no result offers the ways out', async ({ page, demo }) => {
+  const screen = screenOf(page);
+  await page.goto(`${demo.url}?q=worker-a1`);
+  await expect(screen.table).toContainText('No lock matches');
+  await page.getByRole('button', { name: 'Look in all roles' }).click();
+  await expect(screen.lockNames).toHaveText(['kube-node-lease/worker-a1']);
+});
+
+test('nonsense in the URL falls back to the defaults', async ({ page, demo }) => {
+  await page.goto(`${demo.url}?role=x&status=y&sort=z&limit=-1&tz=mars&theme=7`);
+  await expect(screenOf(page).rows).toHaveCount(30);
+});
+
+test('findings can be filtered, and each opens its evidence and commands', async ({
+  page,
+  context,
+  demo,
+}) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.goto(`${demo.url}/findings?state=resolved`);
+  await page.getByLabel('Severity').selectOption('critical');
+  await page.getByRole('searchbox').fill('keda');
+  await expect(page).toHaveURL(/state=resolved&severity=critical&q=keda/);
+  const findings = page.getByRole('region', { name: 'Resolved' }).getByRole('link');
+  await expect(findings.filter({ hasNotText: 'operator.keda.sh has no leader' })).toHaveCount(0);
+
+  await findings.first().click();
+  await expect(page.getByRole('region', { name: 'Evidence' })).toContainText('took over after');
+  await expect(page.getByRole('img', { name: 'Terms over time' })).toContainText('no leader');
+  await page.getByRole('button', { name: 'Copy the command' }).last().click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    'kubectl -n keda get lease/operator.keda.sh -o yaml',
+  );
+});
+
+test.describe('in Kolkata', () => {
+  test.use({ timezoneId: 'Asia/Kolkata' });
+
+  test('times are in UTC until local is chosen, and links keep the choice', async ({
+    page,
+    demo,
+  }) => {
+    const [finding] = await demo.findings('resolved');
+    const clock = (offsetMinutes) =>
+      new Date(Date.parse(finding.since) + offsetMinutes * 60_000).toISOString().slice(11, 19);
+    const headline = page.getByRole('region', { name: 'Finding', exact: true });
+    await page.goto(`${demo.url}/findings/${finding.id}`);
+    await expect(headline).toContainText(clock(0));
+    await page.getByRole('button', { name: 'Local' }).click();
+    await expect(headline).toContainText(clock(330));
+    await page.getByRole('link', { name: 'Overview' }).click();
+    await expect(page).toHaveURL(`${demo.url}?tz=local`);
+  });
+});
+
+test("the theme follows the system's until the URL says otherwise", async ({ page, demo }) => {
+  const isDark = () =>
+    page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 100);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.goto(demo.url);
+  await expect(screenOf(page).connection).toHaveText('live');
+  expect(await isDark()).toBe(true);
+  await page.getByRole('button', { name: /^Theme/ }).click();
+  await expect(page).toHaveURL(/theme=light/);
+  await page.reload();
+  expect(await isDark()).toBe(false);
+});
+
+test("a reader's wrong clock changes no duration", async ({ page, demo }) => {
+  await page.clock.setSystemTime(Date.now() + 3 * 3_600_000);
+  await page.goto(`${demo.url}?q=cloud-controller`);
+  await expect(screenOf(page).rows).toContainText(/[0-2]\.\d s \/ 15 s/);
+});
+
+test('a page shows that it is loading', async ({ page, demo }) => {
+  await page.route('**/api/v1/**', () => undefined);
+  await page.goto(demo.url);
+  await expect(page.getByRole('status', { name: 'Loading' })).toBeVisible();
+  await expect(screenOf(page).verdict).toHaveAttribute('data-tone', 'neutral');
+});
+
+for (const [colorScheme, width] of [
+  ['light', 1280],
+  ['dark', 390],
+]) {
+  test(`every screen is accessible and fits, ${colorScheme} at ${width} pixels`, async ({
+    page,
+    demo,
+  }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    const [finding] = await demo.findings('resolved');
+    for (const path of ['', LOCK, '/findings', `/findings/${finding.id}`]) {
+      await page.goto(demo.url + path);
+      await expect(screenOf(page).connection).toHaveText('live');
+      await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect(violations.map(({ id, nodes }) => `${path} ${id}: ${nodes[0].html}`)).toEqual([]);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+        width,
+      );
+    }
+  });
+}

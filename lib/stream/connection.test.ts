@@ -1,0 +1,25 @@
+import { expect, test, vi } from 'vitest';
+import { Connection } from './connection';
+
+function open() {
+  const [request, onEnd] = [new AbortController(), vi.fn()];
+  return { connection: new Connection(request.signal, onEnd), request, onEnd };
+}
+
+test('a client that stops reading is dropped, not buffered for', async () => {
+  const { connection, onEnd } = open();
+  for (let mebibytes = 0; mebibytes < 8; mebibytes++) connection.send('x'.repeat(2 ** 20));
+  expect(onEnd).not.toHaveBeenCalled();
+  connection.send('x');
+  connection.send('x');
+  expect(onEnd).toHaveBeenCalled();
+  await expect(connection.body.getReader().read()).rejects.toThrow('stopped reading');
+});
+
+test('a client that leaves may be noticed twice, and sent to afterwards', async () => {
+  const { connection, request, onEnd } = open();
+  await connection.body.cancel();
+  expect(onEnd).toHaveBeenCalled();
+  request.abort();
+  expect(() => connection.send('x')).not.toThrow();
+});
