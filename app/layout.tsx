@@ -8,12 +8,12 @@ import './globals.css';
 export const dynamic = 'force-dynamic';
 
 export default function RootLayout({ children }: { children: ReactNode }) {
-  const { simulated, read } = getMonitor();
+  const { mode, read } = getMonitor();
   return (
     <html lang="en">
       <body>
         <NuqsAdapter>
-          <Shell cluster={read.cluster} isDemo={simulated}>
+          <Shell cluster={read.cluster} mode={mode}>
             {children}
           </Shell>
         </NuqsAdapter>

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { bundle } from './bundle.js';
 import { announce, attemptTool, fail, ROOT } from './run.js';
 
-/** Makes `dist/`, which needs nothing else to run: the command, and the web app beside it. */
+/** Makes `dist/`, which needs only libsql to run: the command, and the web app beside it. */
 export async function compile() {
   const web = join(ROOT, 'dist', 'web');
   rmSync(join(ROOT, 'dist'), { recursive: true, force: true });
@@ -18,5 +18,5 @@ export async function compile() {
   copy('static', '.next/static');
 
   announce('Building the server');
-  await bundle('lib/cli/main.ts', 'dist/cli.js');
+  await bundle('lib/cli/main.ts', 'dist/cli.js', { external: ['libsql'] });
 }

@@ -27,7 +27,7 @@ export async function fakeApiServer(answer, { path = '', user = {} } = {}) {
 
   const address = new URL(`http://127.0.0.1:${server.address().port}${path}`);
   const target = { context: null, server: address, cluster: {}, user };
-  return { client: new Client(target, lifetime.signal), signal: lifetime.signal, requests, stop };
+  return { client: new Client(target), signal: lifetime.signal, requests, stop };
 }
 
 export function reply(response, body, status = 200, headers = {}) {

@@ -2,9 +2,11 @@
 // questions are answered from what the cluster really holds, whatever its watch has delivered.
 
 import { Engine, TICK_MS } from '@/lib/engine/engine';
+import { Journal } from '@/lib/engine/journal';
 import { presentLock } from '@/lib/engine/present';
 import { sourcesFor } from '@/lib/engine/sources';
-import { History } from '@/lib/history/history';
+import { lockKey } from '@/lib/model/names';
+import { toTimestamp } from '@/lib/model/time';
 import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
 import { Elector } from './elector';
 import { T0 } from './objects';
@@ -19,12 +21,16 @@ export class Scenario {
   /** The API server's clock minus ours. */
   serverOffsetMs = 0;
   requests = [];
-  history;
+  journal = new Journal();
+  onInput;
+  onChange;
   sources;
   engine;
   #objects = new Map();
   #timers = [];
   #statuses = new Map();
+  #renewals = [];
+  #blind = new Map();
   #forbidden;
   /** Events wait here while the watch is not delivering. */
   #backlog = [];
@@ -32,7 +38,6 @@ export class Scenario {
 
   constructor({ namespaces = [], forbidden = [], startedAt = T0 } = {}) {
     this.now = startedAt;
-    this.history = new History(startedAt);
     this.sources = sourcesFor(namespaces);
     this.#forbidden = forbidden;
     this.engine = new Engine({
@@ -107,6 +112,17 @@ export class Scenario {
     return this.flushWatch();
   }
 
+  /** Our process dies, and a new one is made that knows only `memory`. It has yet to `start`. */
+  restart(memory, meanwhile, { namespaces = [] } = {}) {
+    this.#paused = true;
+    this.#backlog = [];
+    meanwhile?.();
+    this.#paused = false;
+    const sources = (this.sources = sourcesFor(namespaces));
+    this.engine = new Engine({ ...this.engine.options, sources, startedAt: this.now }, memory);
+    return this;
+  }
+
   /** The watch stops delivering without a word, as a half-open connection does. */
   hangWatch() {
     this.#backlog = [];
@@ -133,11 +149,10 @@ export class Scenario {
   }
 
   feed(report) {
-    const { changes, requests } = this.engine.apply({ ...report, at: this.now });
-    for (const change of changes) {
-      this.history.record(change);
-      if (change.type === 'lock') this.#noteStatus(change.key);
-    }
+    const input = { ...report, at: this.now };
+    this.onInput?.(input);
+    const { changes, requests } = this.engine.apply(input);
+    for (const change of changes) this.#note(change);
     this.requests.push(...requests);
     for (const request of requests) this.#answer(request);
   }
@@ -153,8 +168,14 @@ export class Scenario {
   }
 
   past(name) {
-    const source = this.sources[0];
-    return this.history.ofLock(qualify(name), source, { from: 0, to: this.now });
+    const key = qualify(name);
+    return {
+      terms: this.journal.terms.filter((term) => lockKey(term) === key),
+      renewals: this.#renewals
+        .filter((change) => change.key === key)
+        .map(({ renewal }) => ({ ...renewal, at: toTimestamp(renewal.at) })),
+      blind: [...this.#blind.values()],
+    };
   }
 
   /** `holder: ending` for each term. */
@@ -164,13 +185,13 @@ export class Scenario {
 
   /** `severity kind` for each finding there has been, with `(open)` if it still is. */
   findings() {
-    return this.history
-      .findings()
-      .map(({ kind, severity, resolvedAt }) => `${severity} ${kind}${resolvedAt ? '' : ' (open)'}`);
+    return this.journal.findings.map(
+      ({ kind, severity, resolvedAt }) => `${severity} ${kind}${resolvedAt ? '' : ' (open)'}`,
+    );
   }
 
   finding(kind) {
-    return this.history.findings().findLast((finding) => finding.kind === kind);
+    return this.journal.findings.findLast((finding) => finding.kind === kind);
   }
 
   #connect(source) {
@@ -225,6 +246,16 @@ export class Scenario {
     } else {
       const outcome = this.#read(object);
       this.after(delay, () => this.#paused || this.feed({ type: 'read', id, outcome }));
+    }
+  }
+
+  #note(change) {
+    this.journal.note(change);
+    this.onChange?.(change);
+    if (change.type === 'lock') this.#noteStatus(change.key);
+    if (change.type === 'renewal') this.#renewals.push(change);
+    if (change.type === 'blind' && change.scope.resource === 'leases') {
+      this.#blind.set(change.period.start, change.period);
     }
   }
 

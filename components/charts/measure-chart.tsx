@@ -10,15 +10,16 @@ import {
   XAxis,
   YAxis,
 } from 'recharts';
+import type { Span } from '@/lib/model/spans';
 import { formatDuration } from '@/lib/model/time';
-import { formatClock } from '../ui/format-time';
+import { formatDateTime } from '../ui/format-time';
 import { useDisplayParams } from '../url/params';
 import { durationTicks, PLOT_INSET, timeTicks } from './scales';
-import type { Timeline } from './timeline';
 
 const color = (token: string) => `var(--color-${token})`;
 const TICK = { fill: color('muted'), fontSize: 11 };
 const MOST_MARKS = 100;
+const MOST_LABELS = 6;
 
 export interface Threshold {
   name: string;
@@ -26,9 +27,18 @@ export interface Threshold {
   token: 'muted' | 'warning' | 'critical';
 }
 
+export interface Point {
+  at: number;
+  gapMs: number | null;
+  writeDelayMs: number | null;
+  count: number;
+}
+
 interface Props {
   name: string;
-  timeline: Timeline;
+  axis: Span;
+  points: Point[];
+  unseen: Span[];
   measure: 'gapMs' | 'writeDelayMs';
   height: number;
   /** The top of the axis is at least this. A value above it is drawn at the edge, and labelled. */
@@ -41,30 +51,23 @@ interface Props {
 }
 
 export function MeasureChart(props: Props) {
-  const {
-    name,
-    timeline,
-    measure,
-    height,
-    thresholds = [],
-    markAboveMs = Infinity,
-    silentSince,
-  } = props;
-  const { axis, unseen } = timeline;
+  const { name, axis, points, unseen, measure, height, silentSince } = props;
+  const { thresholds = [], markAboveMs = Infinity } = props;
   const [{ tz }] = useDisplayParams();
   const hatch = useId();
 
   const yTicks = durationTicks(props.topMs);
   const top = yTicks.at(-1) ?? props.topMs;
-  const data = timeline.points.map(({ at, [measure]: valueMs }) => ({
+  const data = points.map(({ at, count, [measure]: valueMs }) => ({
     at,
+    count,
     valueMs,
     drawnMs: valueMs === null ? null : Math.min(valueMs, top),
   }));
+  const overflowing = data.filter(({ valueMs }) => (valueMs ?? 0) > top).length;
   const marks = data.filter(({ valueMs }) => (valueMs ?? 0) > markAboveMs).slice(-MOST_MARKS);
 
-  const xTicks = timeTicks(axis);
-  const hasSeconds = xTicks.some((at) => at % 60_000 !== 0);
+  const xTicks = timeTicks(axis, tz);
   return (
     <LineChart
       responsive
@@ -91,8 +94,8 @@ export function MeasureChart(props: Props) {
         type="number"
         domain={[axis.start, axis.end]}
         allowDataOverflow
-        ticks={xTicks}
-        tickFormatter={(at: number) => formatClock(at, tz).slice(0, hasSeconds ? 8 : 5)}
+        ticks={[...xTicks.keys()]}
+        tickFormatter={(at: number) => xTicks.get(at) ?? ''}
         tick={TICK}
         minTickGap={16}
         height={24}
@@ -101,6 +104,7 @@ export function MeasureChart(props: Props) {
       <YAxis
         domain={[0, top]}
         ticks={yTicks}
+        interval={0}
         tickFormatter={(ms: number) => (ms === 0 ? '0' : formatDuration(ms).replace(' ', '\u00a0'))}
         tick={TICK}
         width={PLOT_INSET.left}
@@ -113,7 +117,7 @@ export function MeasureChart(props: Props) {
       {thresholds.map(({ name: line, valueMs, token }) => (
         <ReferenceLine key={line} y={valueMs} stroke={color(token)} strokeDasharray="4 4" />
       ))}
-      {silentSince !== undefined && (
+      {silentSince !== undefined && silentSince < axis.end && (
         <ReferenceLine
           stroke={color('warning')}
           strokeWidth={2}
@@ -123,7 +127,7 @@ export function MeasureChart(props: Props) {
             { x: silentSince, y: 0 },
             { x: Math.min(axis.end, silentSince + top), y: Math.min(axis.end - silentSince, top) },
           ]}
-          label={{ ...TICK, position: 'insideTopLeft', value: 'still silent' }}
+          label={{ ...TICK, position: 'left', value: 'still silent' }}
         />
       )}
       <Line
@@ -143,7 +147,7 @@ export function MeasureChart(props: Props) {
           fill={color('warning')}
           stroke={color('surface')}
           label={
-            drawnMs === valueMs
+            drawnMs === valueMs || overflowing > MOST_LABELS
               ? undefined
               : { ...TICK, position: 'top', value: formatDuration(valueMs ?? 0) }
           }
@@ -153,12 +157,13 @@ export function MeasureChart(props: Props) {
         isAnimationActive={false}
         cursor={{ stroke: color('mark') }}
         content={({ label }) => {
-          const valueMs = data.find(({ at }) => at === label)?.valueMs ?? null;
+          const { valueMs = null, count = 1 } = data.find(({ at }) => at === label) ?? {};
           if (valueMs === null) return null;
           return (
             <p className="card px-2.5 py-1.5 text-xs shadow-sm">
-              <span className="text-muted">{formatClock(Number(label), tz)}</span> {name}{' '}
+              <span className="text-muted">{formatDateTime(Number(label), tz)}</span> {name}{' '}
               <strong>{formatDuration(valueMs)}</strong>
+              {count > 1 && `, the worst of ${count}`}
             </p>
           );
         }}

@@ -1,19 +1,31 @@
 import type { ReactNode } from 'react';
+import type { Timings } from '@/lib/model/finding';
 import type { LockHistory } from '@/lib/model/history';
-import type { Lock } from '@/lib/model/lock';
+import type { Span } from '@/lib/model/spans';
 import { SECOND_MS } from '@/lib/model/time';
-import { MeasureChart, ThresholdLegend, type Threshold } from './measure-chart';
+import { MeasureChart, ThresholdLegend, type Point, type Threshold } from './measure-chart';
+import { PLOT_INSET } from './scales';
+import { stretchesOn, unseenOn } from './stretches';
 import { BandLegend, TermBand } from './term-band';
-import { toTimeline, type Point } from './timeline';
+import { ZoomArea } from './zoom-area';
 
 const LEAST_DELAY_AXIS_MS = 100;
+
+interface Props {
+  history: LockHistory;
+  axis: Span;
+  timings: Timings;
+  hasTerms: boolean;
+  /** When a silence that lasts to the end of the axis began. */
+  silentSince: string | null;
+  onZoom: (span: Span) => void;
+}
 
 function highest(points: Point[], measure: 'gapMs' | 'writeDelayMs'): number {
   return points.reduce((most, point) => Math.max(most, point[measure] ?? 0), 0);
 }
 
-function thresholdsOf({ cadenceMs, cadenceLearned, lateAfterMs, leaseDurationSeconds }: Lock) {
-  if (cadenceMs === null || lateAfterMs === null) return [];
+function thresholdsOf({ cadenceMs, cadenceLearned, lateAfterMs, leaseDurationSeconds }: Timings) {
   const thresholds: Threshold[] = [
     { name: cadenceLearned ? 'cadence' : 'assumed cadence', valueMs: cadenceMs, token: 'muted' },
     { name: 'late', valueMs: lateAfterMs, token: 'warning' },
@@ -25,56 +37,72 @@ function thresholdsOf({ cadenceMs, cadenceLearned, lateAfterMs, leaseDurationSec
 }
 
 /** A lock's terms, gaps and write delays, one above the other on one time axis. */
-export function RenewalCharts({ lock, history }: { lock: Lock; history: LockHistory }) {
-  const timeline = toTimeline(history, lock.deletedAt);
-  const thresholds = thresholdsOf(lock);
+export function RenewalCharts({ history, axis, timings, hasTerms, silentSince, onZoom }: Props) {
+  const unseen = unseenOn(axis, { ...history, termsFrom: null });
+  // A point with no values breaks the line, which must not bridge time that we could not see.
+  const points: Point[] = [
+    ...history.renewals.map((renewal) => ({ ...renewal, at: Date.parse(renewal.at) })),
+    ...unseen.map(({ end }) => ({ at: end - 1, gapMs: null, writeDelayMs: null, count: 0 })),
+  ].sort((a, b) => a.at - b.at);
+  const plot = { axis, points, unseen };
+
+  const thresholds = thresholdsOf(timings);
   const highestThresholdMs = Math.max(SECOND_MS, ...thresholds.map(({ valueMs }) => valueMs));
   // One outage must not squash an hour of ordinary gaps into the axis.
   const gapTopMs = Math.min(
-    Math.max(highest(timeline.points, 'gapMs'), highestThresholdMs),
+    Math.max(highest(points, 'gapMs'), highestThresholdMs),
     2 * highestThresholdMs,
   );
-  const isSilent = lock.confirmed && (lock.status === 'late' || lock.status === 'expired');
 
   return (
-    <div className="space-y-4 p-4">
-      {lock.role === 'election' && (
-        <Figure title="Leader" legend={<BandLegend />}>
-          <div className="pt-2">
-            <TermBand timeline={timeline} />
-          </div>
-        </Figure>
-      )}
-      <Figure
-        title="Gap"
-        meaning="The time between two renewals, as we received them."
-        legend={<ThresholdLegend thresholds={thresholds} />}
-      >
-        <MeasureChart
-          name="Gap"
-          timeline={timeline}
-          measure="gapMs"
-          height={200}
-          topMs={gapTopMs}
-          thresholds={thresholds}
-          markAboveMs={lock.lateAfterMs ?? Infinity}
-          silentSince={
-            isSilent && lock.silentSince !== null ? Date.parse(lock.silentSince) : undefined
-          }
-        />
-      </Figure>
-      <Figure
-        title="Write delay"
-        meaning="How much longer than usual a renewal took from the holder's stamp to us. A stall shows here first."
-      >
-        <MeasureChart
-          name="Write delay"
-          timeline={timeline}
-          measure="writeDelayMs"
-          height={140}
-          topMs={Math.max(LEAST_DELAY_AXIS_MS, highest(timeline.points, 'writeDelayMs'))}
-        />
-      </Figure>
+    <div className="p-4">
+      <ZoomArea axis={axis} plotClassName={PLOT_INSET.className} onZoom={onZoom}>
+        <div className="space-y-4">
+          {hasTerms && (
+            <Figure title="Leader" legend={<BandLegend types={['term', 'leaderless', 'unseen']} />}>
+              <TermBand
+                axis={axis}
+                stretches={stretchesOn(axis, history)}
+                label="Terms over time"
+                className="mt-2 mr-2 ml-13 h-7"
+              />
+            </Figure>
+          )}
+          <Figure
+            title="Gap"
+            meaning="The time between two renewals, as we received them."
+            legend={<ThresholdLegend thresholds={thresholds} />}
+          >
+            <MeasureChart
+              name="Gap"
+              {...plot}
+              measure="gapMs"
+              height={200}
+              topMs={gapTopMs}
+              thresholds={thresholds}
+              markAboveMs={timings.lateAfterMs}
+              silentSince={silentSince === null ? undefined : Date.parse(silentSince)}
+            />
+          </Figure>
+          <Figure
+            title="Write delay"
+            meaning="How much longer than usual a renewal took from the holder's stamp to us. A stall shows here first."
+          >
+            <MeasureChart
+              name="Write delay"
+              {...plot}
+              measure="writeDelayMs"
+              height={140}
+              topMs={Math.max(LEAST_DELAY_AXIS_MS, highest(points, 'writeDelayMs'))}
+            />
+          </Figure>
+        </div>
+      </ZoomArea>
+      <p className="mt-2 text-xs text-muted">
+        Drag across a chart to zoom in.
+        {points.some(({ count }) => count > 1) &&
+          ' Where single renewals are no longer kept, a point is the worst of its minute or hour.'}
+      </p>
     </div>
   );
 }

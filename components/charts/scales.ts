@@ -1,22 +1,24 @@
-import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
-
-export interface Span {
-  start: number;
-  end: number;
-}
+import type { Span } from '@/lib/model/spans';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import { formatDateTime, zoneOffsetMs } from '../ui/format-time';
+import type { Zone } from '../url/params';
 
 /** The charts and the band of terms share these, so that their time axes line up. */
-export const PLOT_INSET = { left: 52, right: 8 };
+export const PLOT_INSET = { left: 52, right: 8, className: 'right-2 left-13' };
+
+const SHORTEST_AXIS_MS = MINUTE_MS;
 
 const STEPS_MS = [
   ...[1, 2, 5, 10, 25, 50, 100, 250, 500],
   ...[1, 2, 5, 10, 15, 30].map((seconds) => seconds * SECOND_MS),
   ...[1, 2, 5, 10, 15, 30].map((minutes) => minutes * MINUTE_MS),
-  ...[1, 2, 6, 12, 24].map((hours) => hours * HOUR_MS),
+  ...[1, 2, 3, 6, 12].map((hours) => hours * HOUR_MS),
+  ...[1, 2, 5, 10].map((days) => days * DAY_MS),
 ];
 
 function stepFor(lengthMs: number, mostSteps: number): number {
-  return STEPS_MS.find((step) => lengthMs / step <= mostSteps) ?? lengthMs / mostSteps;
+  const inWholeDays = Math.ceil(lengthMs / mostSteps / DAY_MS) * DAY_MS;
+  return STEPS_MS.find((step) => lengthMs / step <= mostSteps) ?? inWholeDays;
 }
 
 /** Round durations from zero to at least `highestMs`. */
@@ -25,17 +27,33 @@ export function durationTicks(highestMs: number): number[] {
   return Array.from({ length: Math.ceil(highestMs / step) + 1 }, (_, index) => index * step);
 }
 
-/** Round moments within the span. */
-export function timeTicks({ start, end }: Span): number[] {
-  const step = stepFor(end - start, 8);
-  const first = Math.ceil(start / step) * step;
-  return Array.from(
-    { length: Math.floor((end - first) / step) + 1 },
-    (_, index) => first + index * step,
-  );
+/** Moments within the span that are round in the zone. A midnight is labelled with its date. */
+export function timeTicks({ start, end }: Span, zone: Zone): Map<number, string> {
+  const step = Math.max(SECOND_MS, stepFor(end - start, 8));
+  const offsetMs = zoneOffsetMs(end, zone);
+  const ticks = new Map<number, string>();
+  for (let at = Math.ceil((start + offsetMs) / step) * step - offsetMs; at <= end; at += step) {
+    const [date = '', clock = ''] = formatDateTime(at, zone).split(' ');
+    const isDay = step >= DAY_MS || clock === '00:00:00';
+    ticks.set(at, isDay ? date.slice(5) : clock.slice(0, step < MINUTE_MS ? 8 : 5));
+  }
+  return ticks;
 }
 
-export function clip<Part extends Span>(part: Part, axis: Span): Part[] {
-  const [start, end] = [Math.max(part.start, axis.start), Math.min(part.end, axis.end)];
-  return start < end ? [{ ...part, start, end }] : [];
+/** A preset starts no earlier than our history, or soon after a start it would be all hatching. */
+export function axisOf(
+  range: { from: string; to: string },
+  historyBeginsAt: string | undefined,
+): Span {
+  const [from, end] = [Date.parse(range.from), Date.parse(range.to)];
+  const trimmed =
+    historyBeginsAt === undefined
+      ? from
+      : Math.min(Date.parse(historyBeginsAt), end - SHORTEST_AXIS_MS);
+  return { start: Math.min(Math.max(from, trimmed), end - 1), end };
+}
+
+export function placeOn(axis: Span, { start, end }: Span): { left: string; width: string } {
+  const percent = (ms: number) => `${(100 * ms) / (axis.end - axis.start)}%`;
+  return { left: percent(start - axis.start), width: percent(end - start) };
 }

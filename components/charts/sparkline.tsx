@@ -23,10 +23,15 @@ export function Sparkline({ lock }: { lock: Lock }) {
     <svg role="img" aria-label={label} width={(recentGapsMs.length + 1) * BAR} height={HEIGHT}>
       <title>{label}</title>
       <path d={bars(false)} className="fill-mark" />
-      <path d={bars(true)} className="fill-warning" />
+      <path d={bars(true)} className="fill-warning-mark" />
       {(status === 'late' || status === 'expired') && (
         // The gap that has not ended yet.
-        <rect x={recentGapsMs.length * BAR} width={BAR} height={HEIGHT} className="fill-warning" />
+        <rect
+          x={recentGapsMs.length * BAR}
+          width={BAR}
+          height={HEIGHT}
+          className="fill-warning-mark"
+        />
       )}
     </svg>
   );

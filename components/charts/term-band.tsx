@@ -1,64 +1,64 @@
 import clsx from 'clsx';
-import { shortHolder } from '@/lib/model/names';
-import { PLOT_INSET, type Span } from './scales';
-import type { Timeline } from './timeline';
+import type { Span } from '@/lib/model/spans';
+import { formatDuration } from '@/lib/model/time';
+import { formatDateTime } from '../ui/format-time';
+import { useDisplayParams } from '../url/params';
+import { placeOn } from './scales';
+import type { Stretch } from './stretches';
 
-/** Who led, on the same axis as the charts. The table of terms says the same in words. */
-export function TermBand({ timeline: { axis, stretches, unseen } }: { timeline: Timeline }) {
-  const percent = (ms: number) => `${(100 * ms) / (axis.end - axis.start)}%`;
-  const place = ({ start, end }: Span) => ({
-    left: percent(start - axis.start),
-    width: percent(end - start),
-  });
+const LOOKS: Record<Stretch['type'], { className: string; meaning: string }> = {
+  term: { className: 'bg-accent/15', meaning: 'a term' },
+  late: { className: 'bg-warning-mark text-on-mark', meaning: 'late' },
+  leaderless: { className: 'bg-critical text-surface', meaning: 'no leader' },
+  unseen: { className: 'bg-surface hatched', meaning: 'not seen' },
+};
+
+interface Props {
+  axis: Span;
+  stretches: Stretch[];
+  label: string;
+  className?: string;
+}
+
+/** Who led, and when nobody did. */
+export function TermBand({ axis, stretches, label, className }: Props) {
+  const [{ tz }] = useDisplayParams();
+  const describe = ({ label: what, start, end }: Stretch) =>
+    `${what}\n${formatDateTime(start, tz)}, for ${formatDuration(end - start)}`;
   return (
     <div
       role="img"
-      aria-label="Terms over time"
-      style={{ marginLeft: PLOT_INSET.left, marginRight: PLOT_INSET.right }}
-      className="relative h-7 overflow-hidden rounded border text-xs leading-6.5"
+      aria-label={label}
+      className={clsx('relative isolate overflow-hidden rounded-sm text-xs', className)}
     >
-      {stretches.map((stretch, index) => {
-        const isTerm = stretch.type === 'term';
-        const label = isTerm ? shortHolder(stretch.term.holder) : 'no leader';
-        return (
-          <div
-            key={index}
-            title={label}
-            style={place(stretch)}
-            className={clsx(
-              '@container absolute inset-y-0 min-w-0.5',
-              isTerm ? 'bg-accent/15' : 'z-10 bg-critical text-surface',
-              isTerm && index > 0 && 'border-l border-accent',
-            )}
-          >
-            <span className="hidden truncate px-2 @min-[4.5rem]:block">{label}</span>
-          </div>
-        );
-      })}
-      {unseen.map((span) => (
+      {stretches.map((stretch, index) => (
         <div
-          key={span.start}
-          title={`Not seen. ${span.why}`}
-          style={place(span)}
-          className="absolute inset-y-0 z-20 bg-surface hatched"
-        />
+          key={index}
+          title={describe(stretch)}
+          data-stretch={stretch.type}
+          style={placeOn(axis, stretch)}
+          className={clsx(
+            '@container absolute inset-y-0 flex min-w-0.5 items-center',
+            LOOKS[stretch.type].className,
+            stretch.type === 'term' && stretch.start > axis.start && 'border-l border-accent',
+          )}
+        >
+          {stretch.type !== 'unseen' && (
+            <span className="hidden truncate px-2 @min-[4.5rem]:block">{stretch.label}</span>
+          )}
+        </div>
       ))}
     </div>
   );
 }
 
-export function BandLegend() {
-  const entries = [
-    ['bg-accent/15', 'a term'],
-    ['bg-critical', 'no leader'],
-    ['hatched', 'not seen'],
-  ];
+export function BandLegend({ types }: { types: Stretch['type'][] }) {
   return (
-    <ul className="flex gap-4 text-xs text-muted">
-      {entries.map(([swatch, meaning]) => (
-        <li key={meaning} className="flex items-center gap-1.5">
-          <span className={clsx('size-3 rounded-xs border', swatch)} />
-          {meaning}
+    <ul className="flex flex-wrap gap-x-4 text-xs text-muted">
+      {types.map((type) => (
+        <li key={type} className="flex items-center gap-1.5">
+          <span className={clsx('size-3 rounded-xs border', LOOKS[type].className)} />
+          {LOOKS[type].meaning}
         </li>
       ))}
     </ul>

@@ -1,5 +1,6 @@
 import type { Finding } from '@/lib/model/finding';
 import { compareText } from '@/lib/model/names';
+import { Tag } from '../ui/badges';
 import { Time } from '../ui/time';
 
 /** What happened, in order, and then the facts that have no time. */
@@ -8,19 +9,21 @@ export function EvidenceList({
 }: {
   finding: Finding;
 }) {
-  const events = [...evidence, { at: resolvedAt, text: resolution }]
-    .flatMap(({ at, text }) => (at === null ? [] : [{ at, text }]))
+  const events = [...evidence, { at: resolvedAt, text: resolution, basis: 'observed' }]
+    .flatMap(({ at, ...rest }) => (at === null ? [] : [{ at, ...rest }]))
     .sort((a, b) => compareText(a.at, b.at));
   const facts = evidence.filter(({ at }) => at === null);
   return (
     <div className="space-y-3 p-4 wrap-anywhere">
       <ol className="space-y-2">
-        {events.map(({ at, text }) => (
+        {events.map(({ at, text, basis }) => (
           <li key={text} className="flex gap-4">
             <span className="shrink-0 text-muted">
               <Time at={at} />
             </span>
-            {text}
+            <span>
+              {text} {basis !== 'observed' && <Tag>{basis}</Tag>}
+            </span>
           </li>
         ))}
       </ol>

@@ -17,6 +17,7 @@ import { usePathParams } from '../url/params';
 import { apiUrl, findingPath, lockPath } from '../url/paths';
 import { EvidenceList } from './evidence-list';
 import { FindingCharts } from './finding-charts';
+import { FindingExports } from './finding-exports';
 import { FindingList } from './finding-list';
 
 export function FindingScreen() {
@@ -27,7 +28,7 @@ export function FindingScreen() {
   if (error?.status === 404) {
     return (
       <EmptyState title="There is no such finding" isPage>
-        <p>Findings are kept for a day, and only until leasewatch restarts.</p>
+        <p>It may be older than the history that is kept, or belong to another cluster.</p>
         <AppLink to="/findings" className="link">
           See the findings that there are
         </AppLink>
@@ -45,7 +46,10 @@ export function FindingScreen() {
   const [lock] = finding.locks;
   return (
     <>
-      <Labels finding={finding} />
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-2">
+        <Labels finding={finding} />
+        <FindingExports id={id} />
+      </div>
       <FindingHeadline finding={finding} />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <Panel title="Evidence">
@@ -55,7 +59,9 @@ export function FindingScreen() {
           <NextSteps steps={finding.nextSteps} />
         </Panel>
       </div>
-      {lock && <FindingCharts key={id} finding={finding} name={lock} />}
+      {lock && finding.timings && (
+        <FindingCharts key={id} finding={finding} lock={lock} timings={finding.timings} />
+      )}
       <Children key={`children of ${id}`} parentId={id} />
     </>
   );
@@ -63,7 +69,7 @@ export function FindingScreen() {
 
 function Labels({ finding }: { finding: Finding }) {
   return (
-    <p className="flex flex-wrap items-center gap-x-3 gap-y-1">
+    <p className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
       <SeverityBadge finding={finding} />
       <Tag>{finding.kind}</Tag>
       {finding.locks.map((lock) => (
@@ -72,7 +78,7 @@ function Labels({ finding }: { finding: Finding }) {
         </AppLink>
       ))}
       {finding.parentId !== null && (
-        <AppLink to={findingPath(finding.parentId)} className="link sm:ml-auto">
+        <AppLink to={findingPath(finding.parentId)} className="link">
           Part of a larger finding
         </AppLink>
       )}

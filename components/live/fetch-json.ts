@@ -1,4 +1,4 @@
-const TIMEOUT_MS = 4000;
+const TIMEOUT_MS = 3000;
 
 export class FetchError extends Error {
   constructor(

@@ -6,16 +6,22 @@ const TICK_MS = 200;
 const LEAST_STEP_MS = 1500;
 
 let offsetMs: number | null = null;
+let isRunning = true;
 let tickedAt = 0;
 let timer: ReturnType<typeof setInterval> | undefined;
 const listeners = new Set<() => void>();
 
+/** In a replay the server's clock stands still. */
+export function setClockRunning(running: boolean): void {
+  isRunning = running;
+}
+
 export function serverNow(): number {
-  return Date.now() + (offsetMs ?? 0);
+  return (isRunning ? Date.now() : 0) + (offsetMs ?? 0);
 }
 
 export function noteServerTime(timestamp: string): void {
-  const sampleMs = Date.parse(timestamp) - Date.now();
+  const sampleMs = Date.parse(timestamp) - (isRunning ? Date.now() : 0);
   // Time on the way only ever makes a sample too low, so the highest is the best.
   const isStep = offsetMs === null || Math.abs(sampleMs - offsetMs) > LEAST_STEP_MS;
   offsetMs = isStep ? sampleMs : Math.max(sampleMs, offsetMs ?? sampleMs);
@@ -39,6 +45,6 @@ function subscribe(listener: () => void): () => void {
 
 /** The server's time, in steps of `stepMs`. The component draws again at each step. */
 export function useNow(stepMs = TICK_MS): number {
-  const read = () => Math.ceil(tickedAt / stepMs) * stepMs;
+  const read = () => (isRunning ? Math.ceil(tickedAt / stepMs) * stepMs : tickedAt);
   return useSyncExternalStore(subscribe, read, () => 0);
 }

@@ -19,9 +19,11 @@ interface Resource<Body> {
 
 /** Something that the stream does not carry, fetched again when the stream hints at a change. */
 export function useResource<Body>(key: string, { version, locate }: Options): Resource<Body> {
-  const { state } = useLive().connection;
+  const { connection, view } = useLive();
+  // Until the first view, we do not know the server's time, and could not ask for a range.
+  const isReady = view !== undefined || connection.state === 'lost';
   const { data, error, mutate } = useSWR<Body, FetchError>(
-    key,
+    isReady ? key : null,
     () => fetchJson(locate?.() ?? key),
     {
       keepPreviousData: true,
@@ -30,7 +32,7 @@ export function useResource<Body>(key: string, { version, locate }: Options): Re
       revalidateOnMount: false,
     },
   );
-  useEffect(() => void mutate(), [mutate, key, version, state]);
+  useEffect(() => void mutate(), [mutate, key, version, isReady, connection.state]);
   return { data, error };
 }
 

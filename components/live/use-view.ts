@@ -79,7 +79,7 @@ export function useView(query: Query): LiveView {
   // A server that is back gets a new stream at once, whatever the old one was waiting for.
   useEffect(() => {
     if (isHidden || isLost) return;
-    return followStream(streamUrl, {
+    const stop = followStream(streamUrl, {
       onState,
       onEvents(events) {
         const update = (cached?: Cached) => ({
@@ -89,6 +89,10 @@ export function useView(query: Query): LiveView {
         void mutate<Cached>(url, update, { revalidate: false });
       },
     });
+    return () => {
+      stop();
+      setStreamState((state) => (state === 'live' ? 'opening' : state));
+    };
   }, [url, streamUrl, isHidden, isLost, mutate]);
 
   // Coming back to a screen must not show, even for a moment, what was true when we left it.

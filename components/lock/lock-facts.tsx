@@ -1,11 +1,9 @@
-import type { ReactNode } from 'react';
 import type { Lock } from '@/lib/model/lock';
 import { formatDuration, SECOND_MS } from '@/lib/model/time';
 import { useNow } from '../live/server-clock';
 import { formatSilence } from '../overview/silence-bar';
 import { Time } from '../ui/time';
-
-const NOTHING = '–';
+import { Fact, NOTHING } from './fact';
 
 export function LockFacts({ lock }: { lock: Lock }) {
   const { leaseDurationSeconds, cadenceMs, transitions, silentSince } = lock;
@@ -45,16 +43,4 @@ function Headroom({ lock, durationMs }: { lock: Lock; durationMs: number | null 
   if (!isRunning || durationMs === null || lock.silentSince === null) return NOTHING;
   const headroomMs = durationMs - Math.max(0, now - Date.parse(lock.silentSince));
   return lock.status === 'expired' ? 'none' : formatSilence(headroomMs);
-}
-
-function Fact({ name, note, children }: { name: string; note: string; children: ReactNode }) {
-  return (
-    <div className="min-w-0">
-      <dt className="text-xs font-medium text-muted">{name}</dt>
-      <dd>
-        <p className="text-lg font-semibold *:whitespace-normal">{children}</p>
-        <p className="text-xs text-muted">{note}</p>
-      </dd>
-    </div>
-  );
 }

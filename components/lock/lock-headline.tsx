@@ -1,5 +1,6 @@
 import type { Finding } from '@/lib/model/finding';
 import type { Lock } from '@/lib/model/lock';
+import { speakingKind } from '@/lib/model/lock-kind';
 import { SECOND_MS } from '@/lib/model/time';
 import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
 import { useLive } from '../live/live-provider';
@@ -13,7 +14,7 @@ export function LockHeadline({ lock, findings }: { lock: Lock; findings: Finding
   const { cluster, connection } = useLive();
   const now = useNow(SECOND_MS);
 
-  const resource = RESOURCE_OF_KIND[lock.records.find(({ speaks }) => speaks)?.kind ?? 'Lease'];
+  const resource = RESOURCE_OF_KIND[speakingKind(lock)];
   const source = cluster?.sources.find(
     (each) => each.resource === resource && (each.namespace ?? lock.namespace) === lock.namespace,
   );

@@ -1,26 +1,39 @@
-import type { LockName } from '@/lib/model/names';
+import { lockKey, type LockName } from '@/lib/model/names';
 import { useLive } from '../live/live-provider';
 import { SourceTrouble } from '../overview/source-trouble';
 import { isBlind, leaseSourcesFor } from '../overview/verdict';
 import { AppLink } from '../ui/app-link';
 import { EmptyState } from '../ui/empty-state';
+import { lockPath } from '../url/paths';
 
-export function MissingLock({ namespace, name }: LockName) {
+export function MissingLock({ namespace, near }: LockName & { near: LockName[] }) {
   const { cluster } = useLive();
   if (!cluster) return null;
 
   const [source] = leaseSourcesFor(cluster, namespace);
-  if (!source || isBlind(source))
-    return <SourceTrouble source={source} context={cluster.context} />;
   return (
-    <EmptyState title="We have not seen this lock">
-      <p>
-        Its controller may not have started, may not be allowed to create it, or may keep it in
-        another namespace. It appears here as soon as it exists.
-      </p>
-      <AppLink to="/" query={{ q: name, role: 'all' }} className="link">
-        Search every namespace for it
-      </AppLink>
-    </EmptyState>
+    <>
+      {!source || isBlind(source) ? (
+        <SourceTrouble source={source} context={cluster.context} />
+      ) : (
+        <EmptyState title="We have not seen this lock">
+          <p>
+            Its controller may not have started, may not be allowed to create it, or may keep it in
+            another namespace. Or it was deleted before our history begins. It appears here as soon
+            as it exists.
+          </p>
+        </EmptyState>
+      )}
+      {near.length > 0 && (
+        <nav aria-label="Near names" className="space-y-1 border-t p-4 text-center wrap-anywhere">
+          <p className="text-muted">Did you mean</p>
+          {near.map((lock) => (
+            <AppLink key={lockKey(lock)} to={lockPath(lock)} className="block py-0.5 link">
+              {lockKey(lock)}
+            </AppLink>
+          ))}
+        </nav>
+      )}
+    </>
   );
 }

@@ -20,7 +20,11 @@ export function stateSentence(lock: Lock, circumstances: Circumstances): [string
   const window = formatDuration(lock.leaderlessAfterMs ?? 0);
   const isElection = lock.role === 'election';
 
-  if (lock.deletedAt !== null) return ['This lock was deleted.', 'What follows is its last state.'];
+  if (lock.deletedAt !== null) {
+    const ago = formatDuration(Math.max(SECOND_MS, now - Date.parse(lock.deletedAt)));
+    const lastHeld = lock.lastHolder === null ? '' : `${holder} held it last. `;
+    return [`This lock was deleted ${ago} ago.`, `${lastHeld}What follows is its last state.`];
+  }
   if (!inSight) return ['Unknown.', 'We cannot see this lock at the moment.'];
   const unreadable = lock.records.find(({ speaks }) => speaks)?.unreadable;
   if (unreadable) return ['Unreadable.', `Its record cannot be read: ${unreadable}.`];

@@ -1,65 +1,69 @@
-import type { Term } from '@/lib/model/history';
+import { allTerms } from '@/lib/model/coverage';
+import type { LockHistory, Term } from '@/lib/model/history';
 import { shortHolder } from '@/lib/model/names';
+import { leavesVacancy } from '@/lib/model/spans';
 import type { Ending } from '@/lib/model/vocabulary';
-import { leavesVacancy } from '../charts/timeline';
 import { Tag } from '../ui/badges';
 import { Elapsed, Time } from '../ui/time';
 
 const MOST_SHOWN = 50;
 
 const TOLD: Record<Ending, string> = {
-  released: 'released it at',
-  'gave-up': 'was late, and gave up at',
-  expired: 'last renewed at',
-  preempted: 'was replaced before expiry, and last renewed at',
-  deleted: 'lost it to a deletion, and last renewed at',
-  unobserved: 'left while we could not see, some time after',
+  released: 'Released',
+  'gave-up': 'Was late, and gave up',
+  expired: 'Last renewed',
+  preempted: 'Replaced before expiry; last renewed',
+  deleted: 'The lock was deleted; last renewed',
+  unobserved: 'Left while we could not see; last known to lead',
 };
 
-/** Each term in a line, the latest first. */
-export function TermList({ terms }: { terms: Term[] }) {
-  if (terms.length === 0)
+/** Each term and its handover in a line, the latest first. */
+export function TermList({ history }: { history: LockHistory }) {
+  const lines = allTerms(history)
+    .map((term, index, terms) => ({ term, next: terms[index + 1] }))
+    .filter(({ next }) => !next || next.start >= history.from)
+    .reverse();
+  if (lines.length === 0)
     return <p className="p-4 text-muted">We saw nobody lead in this range.</p>;
-  const lines = terms.map((term, index) => ({ term, next: terms[index + 1] })).reverse();
   return (
     <ol className="divide-y">
       {lines.slice(0, MOST_SHOWN).map(({ term, next }) => (
-        <li key={term.start} className="px-4 py-2.5">
+        <li key={term.start} className="px-4 py-2.5 wrap-anywhere">
           <p className="flex items-start justify-between gap-3">
-            <span title={term.holder} className="min-w-0 font-medium wrap-anywhere">
-              {shortHolder(term.holder)}
+            <span className="min-w-0">
+              <span title={term.holder} className="font-medium">
+                {shortHolder(term.holder)}
+              </span>{' '}
+              <span className="text-muted">
+                from <Time at={term.start} />
+                {!term.startObserved && ' by its own account'}
+              </span>
             </span>
             <Tag>{term.ending ?? 'current'}</Tag>
           </p>
-          <p className="text-muted">
-            <Account term={term} next={next} />
-          </p>
+          <Handover term={term} next={next} />
         </li>
       ))}
       {lines.length > MOST_SHOWN && (
-        <li className="px-4 py-2.5 text-muted">And {lines.length - MOST_SHOWN} earlier terms.</li>
+        <li className="px-4 py-2.5 text-muted">
+          There are earlier terms. Choose a shorter range, or download them.
+        </li>
       )}
     </ol>
   );
 }
 
-function Account({ term, next }: { term: Term; next: Term | undefined }) {
+function Handover({ term, next }: { term: Term; next: Term | undefined }) {
+  if (term.end === null || term.ending === null) return null;
   return (
-    <>
-      Took the lock at <Time at={term.start} />
-      {!term.startObserved && ' by its own account'}
-      {term.end !== null && term.ending !== null && (
+    <p className="text-muted">
+      {TOLD[term.ending]} <Time at={term.end} />
+      {next && next.startObserved && leavesVacancy(term) && (
         <>
-          ; {TOLD[term.ending]} <Time at={term.end} />
+          , no leader for <Elapsed since={term.end} until={next.start} />
         </>
       )}
-      .
-      {term.end !== null && next && leavesVacancy(term) && (
-        <>
-          {' '}
-          Then no leader for <Elapsed since={term.end} until={next.start} />.
-        </>
-      )}
-    </>
+      {next && `, then ${shortHolder(next.holder)}${next.holder === term.holder ? ' again' : ''}`}.
+    </p>
   );
 }

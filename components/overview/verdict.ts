@@ -55,7 +55,10 @@ export function judgeCluster(
 
   const leaderless = ofKind('leaderless');
   const noLeader = {
-    text: elections(leaderless.length, ['has no leader', 'have no leader']),
+    text: elections(cluster.openByKind.leaderless ?? leaderless.length, [
+      'has no leader',
+      'have no leader',
+    ]),
     finding: only(leaderless),
   };
   if (leaderless.some(({ severity }) => severity === 'critical'))
@@ -78,7 +81,8 @@ export function judgeCluster(
 
   const lostNodes = ofKind('node-heartbeat-lost');
   if (lostNodes.length > 0) {
-    const text = some(lostNodes.length, countActive(node), 'node', ['is silent', 'are silent']);
+    const count = cluster.openByKind['node-heartbeat-lost'] ?? lostNodes.length;
+    const text = some(count, countActive(node), 'node', ['is silent', 'are silent']);
     return { tone: 'warning', text, finding: only(lostNodes) };
   }
 

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { EyeOff, RefreshCw, Unplug, type LucideIcon } from 'lucide-react';
+import { EyeOff, HardDrive, RefreshCw, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeSource } from '@/lib/model/names';
 import type { Source } from '@/lib/model/source';
@@ -16,7 +16,7 @@ const WORTH_MENTIONING_MS = 3 * SECOND_MS;
 
 /** Says when what the page shows cannot be trusted, and why. */
 export function Banners() {
-  const { connection, cluster } = useLive();
+  const { connection, cluster, view } = useLive();
   if (connection.state === 'lost') {
     return (
       <Banner icon={Unplug} tone="critical" title="Connection lost.">
@@ -29,6 +29,11 @@ export function Banners() {
       {connection.state === 'reconnecting' && (
         <Banner icon={RefreshCw} tone="warning" title="The live stream was lost.">
           Reconnecting, and refreshing every {POLL_MS / SECOND_MS} s meanwhile.
+        </Banner>
+      )}
+      {view?.summary.storage.state === 'failing' && (
+        <Banner icon={HardDrive} tone="warning" title="History is not being saved.">
+          {view.summary.storage.message} The live view is unaffected.
         </Banner>
       )}
       <BlindBanner

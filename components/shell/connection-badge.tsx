@@ -1,5 +1,6 @@
 import clsx from 'clsx';
-import { LoaderCircle, Radio, RefreshCw, Unplug } from 'lucide-react';
+import { History, LoaderCircle, Radio, RefreshCw, Unplug } from 'lucide-react';
+import type { Mode } from '@/lib/model/vocabulary';
 import { useLive } from '../live/live-provider';
 
 // Neutral when all is well: a working connection to leasewatch says nothing about the cluster.
@@ -12,12 +13,13 @@ const LOOKS = {
     help: 'The stream is held up, probably by a proxy that buffers. The page refreshes instead.',
   },
   reconnecting: { icon: RefreshCw, word: 'polling', help: 'The stream was lost. Reconnecting.' },
+  replay: { icon: History, word: 'replay', help: 'This is a recording.' },
   lost: { icon: Unplug, word: 'disconnected', help: 'leasewatch is not answering.' },
 };
 
-export function ConnectionBadge() {
+export function ConnectionBadge({ mode }: { mode: Mode }) {
   const { state } = useLive().connection;
-  const { icon: Icon, word, help } = LOOKS[state];
+  const { icon: Icon, word, help } = LOOKS[mode === 'replay' && state !== 'lost' ? mode : state];
   return (
     <span
       role="status"

@@ -1,18 +1,20 @@
 import clsx from 'clsx';
-import { Activity, FlaskConical } from 'lucide-react';
+import { Activity } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import type { Mode } from '@/lib/model/vocabulary';
 import { useLive } from '../live/live-provider';
 import { AppLink } from '../ui/app-link';
 import { ConnectionBadge } from './connection-badge';
 import { DisplayControls } from './display-controls';
+import { ModeLabel } from './mode-label';
 import { NotificationsToggle } from './notifications-toggle';
 
-export function Header({ cluster, isDemo }: { cluster: string; isDemo: boolean }) {
-  const onFindings = usePathname().startsWith('/findings');
+export function Header({ cluster, mode }: { cluster: string; mode: Mode }) {
+  const [, screen] = usePathname().split('/');
   return (
     <header className="border-b bg-surface">
-      {isDemo && <DemoLabel />}
+      <ModeLabel mode={mode} />
       <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-5 px-3 sm:px-5">
         <div className="flex h-12 min-w-0 flex-1 items-center gap-2.5 md:max-w-96 md:flex-initial">
           <AppLink
@@ -27,34 +29,27 @@ export function Header({ cluster, isDemo }: { cluster: string; isDemo: boolean }
           </span>
         </div>
         <div className="md:order-1 md:ml-auto">
-          <ConnectionBadge />
+          <ConnectionBadge mode={mode} />
         </div>
-        <div className="flex w-full items-center justify-between md:contents">
-          <nav aria-label="Screens" className="flex gap-4">
-            <Tab to="/" isCurrent={!onFindings}>
+        <div className="flex w-full flex-wrap items-center justify-between md:contents">
+          <nav aria-label="Screens" className="flex gap-3 sm:gap-4">
+            <Tab to="/" isCurrent={screen === '' || screen === 'locks'}>
               Overview
             </Tab>
-            <Tab to="/findings" isCurrent={onFindings}>
+            <Tab to="/timeline" isCurrent={screen === 'timeline'}>
+              Timeline
+            </Tab>
+            <Tab to="/findings" isCurrent={screen === 'findings'}>
               Findings <OpenCount />
             </Tab>
           </nav>
-          <div className="flex items-center gap-1.5 md:order-2">
+          <div className="flex items-center sm:gap-1.5 md:order-2">
             <DisplayControls />
             <NotificationsToggle />
           </div>
         </div>
       </div>
     </header>
-  );
-}
-
-function DemoLabel() {
-  return (
-    <p className="border-b bg-raised px-3 py-1.5 text-center text-xs text-muted">
-      <FlaskConical aria-hidden className="mr-1.5 inline size-3.5 align-text-bottom" />
-      <strong className="text-ink">Demo.</strong> This cluster is simulated. To watch yours, start
-      with <code className="whitespace-nowrap">--kubeconfig FILE</code>.
-    </p>
   );
 }
 

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 interface Props<Value extends string> {
   label: string;
   values: readonly Value[];
-  value: Value;
+  value: Value | null;
   onChange: (value: Value) => void;
   describe?: (value: Value) => ReactNode;
 }
@@ -25,7 +25,7 @@ export function Segmented<Value extends string>(props: Props<Value>) {
           aria-pressed={each === value}
           onClick={() => onChange(each)}
           className={clsx(
-            'h-7 rounded px-2.5 whitespace-nowrap -outline-offset-2',
+            'h-7 rounded px-2 whitespace-nowrap -outline-offset-2 sm:px-2.5',
             each === value ? 'bg-surface font-medium shadow-xs' : 'text-muted hover:text-ink',
           )}
         >

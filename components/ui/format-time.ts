@@ -5,17 +5,25 @@ function inZone(at: number, zone: Zone): string {
   return new Date(at + zoneOffsetMs(at, zone)).toISOString();
 }
 
-function zoneOffsetMs(at: number, zone: Zone): number {
+export function zoneOffsetMs(at: number, zone: Zone): number {
   return zone === 'utc' ? 0 : -new Date(at).getTimezoneOffset() * 60_000;
 }
 
-export function formatClock(at: number, zone: Zone): string {
-  return inZone(at, zone).slice(11, 19);
+export function formatDateTime(at: number, zone: Zone): string {
+  return toInputValue(at, zone).replace('T', ' ');
 }
 
 /** The date is left out when it is today's. */
 export function formatTime(at: number, zone: Zone, now: number): string {
-  const date = inZone(at, zone).slice(0, 10);
-  const clock = formatClock(at, zone);
-  return inZone(now, zone).startsWith(date) ? clock : `${date} ${clock}`;
+  const full = formatDateTime(at, zone);
+  return full.startsWith(inZone(now, zone).slice(0, 10)) ? full.slice(11) : full;
+}
+
+/** As a `datetime-local` input has it. */
+export function toInputValue(at: number, zone: Zone): string {
+  return inZone(at, zone).slice(0, 19);
+}
+
+export function fromInputValue(value: string, zone: Zone): number {
+  return Date.parse(zone === 'utc' ? `${value}Z` : value);
 }

@@ -1,27 +1,15 @@
 import { Check, Copy } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useRef } from 'react';
 import type { NextStep } from '@/lib/model/finding';
-
-const CONFIRMATION_MS = 1500;
+import { useCopy } from './use-copy';
 
 export function Command({ command }: { command: string }) {
   const code = useRef<HTMLElement>(null);
-  const [copied, setCopied] = useState(false);
+  const { copied, copy } = useCopy();
 
-  useEffect(() => {
-    if (!copied) return;
-    const timer = setTimeout(() => setCopied(false), CONFIRMATION_MS);
-    return () => clearTimeout(timer);
-  }, [copied]);
-
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(command);
-      setCopied(true);
-    } catch {
-      // There is no clipboard over plain HTTP. Selecting the text leaves one keystroke to do.
-      if (code.current) getSelection()?.selectAllChildren(code.current);
-    }
+  async function copyOrSelect() {
+    // Selecting the text leaves one keystroke to do.
+    if (!(await copy(command)) && code.current) getSelection()?.selectAllChildren(code.current);
   }
 
   const Icon = copied ? Check : Copy;
@@ -34,7 +22,7 @@ export function Command({ command }: { command: string }) {
         type="button"
         aria-label={copied ? 'Copied' : 'Copy the command'}
         className="rounded p-1.5 text-muted hover:bg-surface hover:text-ink"
-        onClick={() => void copy()}
+        onClick={() => void copyOrSelect()}
       >
         <Icon aria-hidden className="size-4" />
       </button>

@@ -1,7 +1,7 @@
 // What each screen keeps in its URL. People link to these, so no name or value may change.
 
 import { useParams } from 'next/navigation';
-import { createParser, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { createParser, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import {
   FINDING_KINDS,
   FINDING_STATES,
@@ -15,7 +15,6 @@ import {
 } from '@/lib/model/vocabulary';
 
 export const ROWS_PER_STEP = 50;
-export const RANGES = ['5m', '15m', '1h'] as const;
 const THEMES = ['system', 'light', 'dark'] as const;
 export const ZONES = ['utc', 'local'] as const;
 export type Zone = (typeof ZONES)[number];
@@ -30,6 +29,11 @@ const limit = createParser({
   serialize: String,
 }).withDefault(ROWS_PER_STEP);
 
+const namespace = createParser({
+  parse: (text) => (text === '' || text.length > 63 ? null : text),
+  serialize: String,
+});
+
 const display = {
   tz: parseAsStringLiteral(ZONES).withDefault('utc'),
   theme: parseAsStringLiteral(THEMES).withDefault('system'),
@@ -37,7 +41,7 @@ const display = {
 
 const overview = {
   q: search,
-  namespace: parseAsString,
+  namespace,
   role: parseAsStringLiteral([...ROLES, 'all']).withDefault('election'),
   status: parseAsStringLiteral(STATUSES),
   sort: parseAsStringLiteral(SORT_KEYS).withDefault('status'),
@@ -53,21 +57,23 @@ const findings = {
   limit,
 };
 
-const lock = { range: parseAsStringLiteral(RANGES).withDefault('15m') };
+const timeline = { q: search, namespace, limit };
 
 export const useDisplayParams = () => useQueryStates(display);
 export const useOverviewParams = () => useQueryStates(overview);
 export const useFindingsParams = () => useQueryStates(findings);
-export const useLockParams = () => useQueryStates(lock);
+export const useTimelineParams = () => useQueryStates(timeline);
 
 /** The variable parts of the path. Next.js hands them over still escaped. */
 export function usePathParams(): { namespace?: string; name?: string; id?: string } {
   const params = Object.entries(useParams());
-  return Object.fromEntries(params.map(([key, value]) => [key, decodeURIComponent(String(value))]));
+  return Object.fromEntries(
+    params.map(([key, value]) => [key, decodeURIComponent(String(value)).slice(0, 253)]),
+  );
 }
 
 /** The namespace that the overview is narrowed to, by its path or its query. */
 export function useNamespace(): string | null {
-  const [{ namespace }] = useOverviewParams();
-  return usePathParams().namespace ?? namespace;
+  const [params] = useOverviewParams();
+  return usePathParams().namespace ?? params.namespace;
 }

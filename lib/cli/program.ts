@@ -1,15 +1,36 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import type { z } from 'zod';
 import { ConfigError } from '@/lib/config/config-error';
-import { flagName, FLAGS, resolveOptions } from '@/lib/config/options';
+import { checkFlags, flagHelp, recordFlags, replayFlags, serveFlags } from '@/lib/config/flags';
+import { flagName, resolveOptions } from '@/lib/config/options';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import packageJson from '@/package.json';
-import { serve } from './serve';
-
-const USAGE_EXIT_CODE = 2;
+import { check } from './check';
+import { EXIT, exit } from './lifetime';
+import { record } from './record';
+import { replay, serve } from './serve';
 
 function onlyOnce(value: string, previous: string | undefined): string {
   if (previous !== undefined) throw new InvalidArgumentError('It can be given only once.');
   return value;
+}
+
+function define<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
+  command: Command,
+  schema: Schema,
+  action: (options: z.infer<Schema>, args: string[]) => Promise<void>,
+): Command {
+  for (const [key, field] of Object.entries(schema.shape)) {
+    const { argument, help } = flagHelp.get(field) ?? {};
+    const option = new Option([flagName(key), argument].join(' ').trim(), help);
+    command.addOption(key === 'context' ? option.argParser(onlyOnce) : option);
+  }
+  return command
+    .addHelpText(
+      'after',
+      '\nEvery flag is also a variable: --cluster-name is LEASEWATCH_CLUSTER_NAME.',
+    )
+    .action(() => action(resolveOptions(schema, command.opts(), process.env), command.args));
 }
 
 export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void> {
@@ -18,25 +39,40 @@ export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void>
     .version(packageJson.version)
     .exitOverride();
 
-  const serveCommand = program
-    .command('serve', { isDefault: true })
-    .description('watch a cluster and serve the dashboard')
-    .addHelpText('after', '\nEvery flag is also a variable: --base-path is LEASEWATCH_BASE_PATH.')
-    .action((flags: Record<string, unknown>) =>
-      serve(resolveOptions(flags, process.env), openWebApp),
-    );
-  for (const [key, { argument, help }] of Object.entries(FLAGS)) {
-    const option = new Option([flagName(key), argument].join(' ').trim(), help);
-    serveCommand.addOption(key === 'context' ? option.argParser(onlyOnce) : option);
-  }
+  const serveCommand = define(
+    program
+      .command('serve', { isDefault: true })
+      .description('watch a cluster and serve the dashboard'),
+    serveFlags,
+    (options) => serve(options, openWebApp),
+  );
+  define(
+    program.command('check').description('judge a cluster or recordings, and exit'),
+    checkFlags,
+    check,
+  );
+  define(
+    program.command('record').description('write a recording of a cluster'),
+    recordFlags,
+    record,
+  );
+  define(
+    program
+      .command('replay')
+      .argument('<file...>')
+      .description('serve the dashboard on recordings'),
+    replayFlags,
+    (options, files) => replay(files, options, openWebApp),
+  );
   program.addHelpText('after', () => `\n${serveCommand.helpInformation()}`);
 
   try {
     await program.parseAsync(argv, { from: 'user' });
   } catch (error) {
-    if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : USAGE_EXIT_CODE);
-    if (!(error instanceof ConfigError)) throw error;
-    console.error(`leasewatch: ${error.message}`);
-    process.exit(USAGE_EXIT_CODE);
+    if (error instanceof CommanderError)
+      return exit(error.exitCode === 0 ? EXIT.ok : EXIT.cannotJudge);
+    // A crash must not exit with 1, which tells a pipeline that a finding matched.
+    console.error(error instanceof ConfigError ? `leasewatch: ${error.message}` : error);
+    return exit(EXIT.cannotJudge);
   }
 }

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { checkFlags, recordFlags, serveFlags } from './flags';
 import { resolveOptions } from './options';
 
 test('by default it listens on loopback and watches everything', () => {
-  expect(resolveOptions({}, {})).toMatchObject({
+  expect(resolveOptions(serveFlags, {}, {})).toMatchObject({
     host: '127.0.0.1',
     port: 3000,
     namespace: [],
@@ -20,9 +21,11 @@ test.each([
   [{}, { LEASEWATCH_NAMESPACE: 'a, b c' }, { namespace: ['a', 'b', 'c'] }],
   [{ namespace: ['a,b', 'c'] }, {}, { namespace: ['a', 'b', 'c'] }],
   [{ basePath: 'tools/leases/' }, {}, { basePath: '/tools/leases' }],
+  [{}, {}, { retention: 30 * 86_400_000 }],
+  [{ retention: '1D 12h' }, {}, { retention: 129_600_000 }],
   [{ basePath: '/' }, {}, { basePath: '' }],
 ])('%j and %j give %j', (flags, env, expected) => {
-  expect(resolveOptions(flags, env)).toMatchObject(expected);
+  expect(resolveOptions(serveFlags, flags, env)).toMatchObject(expected);
 });
 
 test.each([
@@ -33,7 +36,20 @@ test.each([
   [{ basePath: '/a/../b' }, {}, '--base-path must be a path'],
   [{ basePath: '/$&' }, {}, '--base-path must be a path'],
   [{}, { LEASEWATCH_DEMO: 'maybe' }, 'LEASEWATCH_DEMO must be true or false'],
-  [{ demo: true, context: 'prod' }, {}, 'takes no --kubeconfig or --context'],
+  [{ demo: true, context: 'prod' }, {}, '--demo and --context cannot be given together'],
+  [{ retention: '30' }, {}, '--retention must be a duration with its unit'],
+  [{ retention: '3 months' }, {}, '--retention must be a duration with its unit'],
+  [{ retention: '0s' }, {}, '--retention must be at least 1s'],
 ])('%j and %j are refused', (flags, env, message) => {
-  expect(() => resolveOptions(flags, env)).toThrow(message);
+  expect(() => resolveOptions(serveFlags, flags, env)).toThrow(message);
+});
+
+test('check fails on severities and kinds, in any letter case, and on nothing else', () => {
+  const failOn = (...words) => resolveOptions(checkFlags, { failOn: words }, {}).failOn;
+  expect(failOn('Warning,blind')).toEqual(['warning', 'blind']);
+  expect(() => failOn('fatal')).toThrow('--fail-on must be one of critical, warning');
+});
+
+test('record must be told where to write', () => {
+  expect(() => resolveOptions(recordFlags, {}, {})).toThrow('--out must be given.');
 });

@@ -15,7 +15,7 @@ const ANSWER_MS = 10;
 
 /** A simulated cluster. It plays an hour of its past at once, then goes on in real time. */
 export class DemoFeed implements Feed {
-  readonly simulated = true;
+  readonly mode = 'demo';
   readonly options: EngineOptions;
   private readonly world: World;
   private deliver: (input: Input) => void = () => undefined;

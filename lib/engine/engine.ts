@@ -1,9 +1,11 @@
 import { Ledger } from '@/lib/findings/ledger';
 import { SOURCE_RULES } from '@/lib/findings/registry';
+import type { LockMemory } from '@/lib/health/memory';
 import type { Sight } from '@/lib/health/sight';
 import type { Receipt } from '@/lib/health/tenure';
 import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
 import { parseObject, type KubeObject } from '@/lib/locks/object';
+import type { Finding } from '@/lib/model/finding';
 import type { SourceName } from '@/lib/model/names';
 import { SECOND_MS } from '@/lib/model/time';
 import { KIND_OF_RESOURCE, type SourceFault } from '@/lib/model/vocabulary';
@@ -27,6 +29,13 @@ export interface EngineOptions {
   startedAt: number;
 }
 
+/** What an earlier run knew when it stopped. */
+export interface Memory {
+  stoppedAt: number;
+  locks: LockMemory[];
+  findings: { topicKey: string; finding: Finding }[];
+}
+
 /**
  * Judges one cluster. It does no I/O and has no timers: it takes one input with its time, and
  * returns what changed and what it wants to know. Every request must be answered by an input.
@@ -42,13 +51,16 @@ export class Engine {
   private serverOffsetMs = 0;
   private output: Output = { changes: [], requests: [] };
 
-  constructor(readonly options: EngineOptions) {
+  constructor(
+    readonly options: EngineOptions,
+    memory: Memory | null = null,
+  ) {
     const { cluster, context, sources, startedAt } = options;
     this.now = startedAt;
     this.nextTickAt = tickAfter(startedAt);
-    this.sights = new Sights(sources, startedAt);
-    this.ledger = new Ledger(cluster, (finding) => {
-      this.emit({ type: 'finding', finding });
+    this.sights = new Sights(sources, startedAt, memory && Math.min(memory.stoppedAt, startedAt));
+    this.ledger = new Ledger(cluster, (finding, topicKey) => {
+      this.emit({ type: 'finding', finding, topicKey });
     });
     this.questions = new Questions({
       request: (request) => this.output.requests.push(request),
@@ -63,12 +75,14 @@ export class Engine {
     const { sights, nodes, questions, ledger } = this;
     const emit = this.emit.bind(this);
     this.locks = new LockTable({ cluster, context, sights, nodes, questions, ledger, emit });
+    if (memory) this.restore(memory);
   }
 
   apply(input: Input): Output {
+    const awakeUntil = input.type === 'paused' ? input.since : input.at;
+    for (; this.nextTickAt <= awakeUntil; this.nextTickAt += TICK_MS) this.tick(this.nextTickAt);
     // The ticks that a pause swallowed must not run: they would find every lock silent.
-    if (input.type === 'paused') this.nextTickAt = tickAfter(input.at);
-    for (; this.nextTickAt <= input.at; this.nextTickAt += TICK_MS) this.tick(this.nextTickAt);
+    this.nextTickAt = Math.max(this.nextTickAt, tickAfter(input.at));
     this.now = Math.max(this.now, input.at);
     this.handle(input);
 
@@ -77,13 +91,21 @@ export class Engine {
     return output;
   }
 
+  private restore({ locks, findings }: Memory): void {
+    for (const { topicKey, finding } of findings) this.ledger.restore(topicKey, finding);
+    for (const lock of locks) this.locks.restore(lock, this.now);
+    const isSource = (topicKey: string) => this.sights.all.some(({ key }) => key === topicKey);
+    this.ledger.closeUnless((key) => this.locks.get(key) !== undefined || isSource(key), this.now);
+    for (const sight of this.sights.all) this.announce(sight);
+  }
+
   private handle(input: Input): void {
     switch (input.type) {
       case 'event':
         this.takeEvent(this.sights.covering(input.source), input.event, input.object);
         break;
       case 'listed':
-        this.takeList(this.sights.covering(input.source), input.objects, input.serverTime);
+        this.takeList(this.sights.covering(input.source), input);
         break;
       case 'watching':
         this.changeSight(this.sights.covering(input.source), (sight) => {
@@ -105,6 +127,9 @@ export class Engine {
         break;
       case 'read':
         this.questions.read(input.id, input.outcome, this.now);
+        break;
+      case 'unwatched':
+        for (const key of input.keys) this.locks.unwatch(key, this.now);
         break;
       case 'tick':
         break;
@@ -144,15 +169,21 @@ export class Engine {
     }
   }
 
-  private takeList(sight: Sight, raw: unknown[], serverTime: number | null): void {
+  private takeList(sight: Sight, listing: Extract<Input, { type: 'listed' }>): void {
+    const { objects: raw, serverTime, partial = false } = listing;
     if (serverTime !== null) {
       const offsetMs = serverTime + SECOND_MS / 2 - this.now;
       this.serverOffsetMs = Math.abs(offsetMs) < LEAST_SERVER_OFFSET_MS ? 0 : offsetMs;
     }
     const objects = raw.flatMap((each) => this.parse(sight, each) ?? []);
     const { resource } = sight.source;
-    if (resource === 'nodes') this.nodes.replace(objects);
-    else this.locks.replace(KIND_OF_RESOURCE[resource], sight, objects, this.receipt(false));
+    if (resource === 'nodes') {
+      this.nodes.replace(objects);
+    } else {
+      const [kind, receipt] = [KIND_OF_RESOURCE[resource], this.receipt(false)];
+      if (!partial) this.locks.removeUnlisted(kind, sight, objects, receipt);
+      for (const object of objects) this.locks.observe(kind, object, receipt);
+    }
     sight.listed = true;
     this.locks.reviewAll(this.now);
   }
@@ -189,7 +220,8 @@ export class Engine {
 
   private announce({ source, lastBlind }: Sight): void {
     this.emit({ type: 'source', source });
-    if (lastBlind) this.emit({ type: 'blind', source, period: presentBlindPeriod(lastBlind) });
+    if (lastBlind)
+      this.emit({ type: 'blind', scope: source, period: presentBlindPeriod(lastBlind) });
   }
 
   private reviewSource(sight: Sight): void {

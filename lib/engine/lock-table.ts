@@ -1,20 +1,16 @@
-import type { Ledger, Topic } from '@/lib/findings/ledger';
-import { LOCK_RULES } from '@/lib/findings/registry';
-import type { ControlPlaneState, LockSubject } from '@/lib/findings/rule';
+import type { LockMemory, TermsMemory } from '@/lib/health/memory';
 import type { Sight } from '@/lib/health/sight';
-import { judgeStatus } from '@/lib/health/status';
-import type { Receipt, Tenure } from '@/lib/health/tenure';
+import type { Receipt } from '@/lib/health/tenure';
+import type { TermSpan } from '@/lib/health/terms';
 import { TrackedLock } from '@/lib/health/tracked-lock';
-import type { KubeObject } from '@/lib/locks/object';
+import { objectNamed, type KubeObject } from '@/lib/locks/object';
 import { readRecord } from '@/lib/locks/read-record';
 import { lockKey, type LockName } from '@/lib/model/names';
-import { HOUR_MS, SECOND_MS } from '@/lib/model/time';
-import type { RecordKind } from '@/lib/model/vocabulary';
+import { HOUR_MS } from '@/lib/model/time';
+import { RESOURCE_OF_KIND, type RecordKind } from '@/lib/model/vocabulary';
 import type { Change, Standing } from './messages';
-import type { NodeIndex } from './node-index';
-import { presentTerm } from './present';
-import type { Questions } from './questions';
-import type { Sights } from './sources';
+import { presentBlindPeriod, presentTerm } from './present';
+import { reviewLock, type Surroundings } from './review';
 
 const KEEP_DELETED_MS = HOUR_MS;
 
@@ -25,20 +21,10 @@ export interface LockEntry {
 
 interface Row {
   lock: TrackedLock;
-  topic: Topic;
   standing: Standing;
-  /** Nothing about the lock can change before this unless an input names it. */
   wakeAt: number;
-}
-
-interface Surroundings {
-  cluster: string;
-  context: string | null;
-  sights: Sights;
-  nodes: NodeIndex;
-  questions: Questions;
-  ledger: Ledger;
-  emit: (change: Change) => void;
+  /** Set while its source is watched but tells us nothing of this lock. */
+  unwatchedSince: number | null;
 }
 
 const UNSEEN: Standing = { role: 'election', status: 'unknown', holder: null, exists: false };
@@ -46,9 +32,13 @@ const UNSEEN: Standing = { role: 'election', status: 'unknown', holder: null, ex
 /** Every lock of one cluster, each judged again when it is written or a deadline passes. */
 export class LockTable {
   private readonly rows = new Map<string, Row>();
+  /** Of elections that are gone. If one comes back, its new terms must follow its old ones. */
+  private readonly formerTerms = new Map<string, TermsMemory>();
   private lastRenewalAt = -Infinity;
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(
+    private readonly around: Surroundings & { cluster: string; emit: (change: Change) => void },
+  ) {}
 
   get(key: string): LockEntry | undefined {
     return this.rows.get(key);
@@ -58,43 +48,75 @@ export class LockTable {
     return this.rows.values();
   }
 
+  restore(memory: LockMemory, now: number): void {
+    const row = this.add(memory.kind, memory, memory.terms);
+    const { lock } = row;
+    lock.restore(memory, now);
+    const source = { resource: RESOURCE_OF_KIND[lock.kind], namespace: lock.namespace };
+    if (lock.tenure && this.around.sights.find(source)) {
+      this.review(row, now);
+      return;
+    }
+    lock.abandon();
+    this.forget(lock);
+  }
+
   observe(kind: RecordKind, object: KubeObject, receipt: Receipt): void {
     const reading = readRecord(kind, object);
     if (!reading) {
       this.remove(kind, object.metadata, receipt);
       return;
     }
-    const row = this.rows.get(lockKey(object.metadata)) ?? this.add(kind, object.metadata);
-    const renewal = row.lock.observe(reading, receipt);
+    const { at } = receipt;
+    const key = lockKey(object.metadata);
+    const row = this.rows.get(key) ?? this.add(kind, object.metadata, this.formerTerms.get(key));
+    const { lock, unwatchedSince } = row;
+    const event = lock.records.has(kind) ? 'MODIFIED' : 'ADDED';
+    this.around.emit({ type: 'write', key, write: { at, event, kind, object } });
+
+    const renewal = lock.observe(
+      reading,
+      unwatchedSince === null ? receipt : { ...receipt, observed: false },
+    );
+    if (unwatchedSince !== null) this.watchAgain(row, unwatchedSince, at);
     if (renewal) {
       this.lastRenewalAt = renewal.at;
-      this.around.emit({ type: 'renewal', key: row.lock.key, renewal });
+      this.around.emit({ type: 'renewal', key, renewal });
     }
-    this.review(row, receipt.at, { written: true });
+    this.review(row, at, { written: true });
   }
 
   remove(kind: RecordKind, name: LockName, receipt: Receipt): void {
     const row = this.rows.get(lockKey(name));
     if (!row?.lock.records.has(kind)) return;
+    const write = { at: receipt.at, event: 'DELETED', kind, object: objectNamed(name) } as const;
+    this.around.emit({ type: 'write', key: row.lock.key, write });
     row.lock.remove(kind, receipt);
     this.review(row, receipt.at, { written: true });
   }
 
-  /** Makes one source's records equal to a list of it: what the list lacks was deleted. */
-  replace(kind: RecordKind, sight: Sight, objects: KubeObject[], receipt: Receipt): void {
+  /** What a list of a source lacks was deleted while we were not looking. */
+  removeUnlisted(kind: RecordKind, sight: Sight, objects: KubeObject[], receipt: Receipt): void {
     const listed = new Set(objects.map(({ metadata }) => lockKey(metadata)));
     const { namespace } = sight.source;
     for (const { lock } of this.rows.values()) {
       const inScope = namespace === null || namespace === lock.namespace;
       if (inScope && !listed.has(lock.key)) this.remove(kind, lock, receipt);
     }
-    for (const object of objects) this.observe(kind, object, receipt);
+  }
+
+  unwatch(key: string, now: number): void {
+    const row = this.rows.get(key);
+    if (row?.unwatchedSince !== null) return;
+    row.unwatchedSince = now;
+    this.announceUnwatched(row.lock, now, null);
+    this.review(row, now);
   }
 
   resume(sight: Sight, cutOffAt: number, now: number): void {
     for (const row of this.rows.values()) {
-      if (this.around.sights.of(row.lock) !== sight) continue;
-      row.lock.tenure?.silence.resumeAfterBlindness(cutOffAt, now);
+      if (this.around.sights.of(row.lock) !== sight || row.unwatchedSince !== null) continue;
+      row.lock.tenure?.resumeAfterBlindness(cutOffAt, now);
       this.review(row, now, { written: true });
     }
   }
@@ -112,124 +134,62 @@ export class LockTable {
     if (row) this.review(row, now);
   }
 
-  private add(kind: RecordKind, { namespace, name }: LockName): Row {
+  private add(kind: RecordKind, { namespace, name }: LockName, terms?: TermsMemory): Row {
     const { cluster, emit } = this.around;
-    const lock: TrackedLock = new TrackedLock(namespace, name, kind, {
-      termChanged(term) {
-        emit({ type: 'term', term: presentTerm(cluster, lock, term) });
-      },
-      termWithdrawn(term) {
-        emit({ type: 'term-withdrawn', term: presentTerm(cluster, lock, term) });
-      },
-    });
-    const topic = { key: `lock:${lock.key}`, locks: [{ namespace, name }] };
-    const row = { lock, topic, standing: UNSEEN, wakeAt: 0 };
+    const present = (term: TermSpan) => presentTerm(cluster, { namespace, name }, term);
+    const listener = {
+      termChanged: (term: TermSpan) => emit({ type: 'term', term: present(term) }),
+      termWithdrawn: (term: TermSpan) => emit({ type: 'term-withdrawn', term: present(term) }),
+    };
+    const lock = new TrackedLock(namespace, name, kind, listener, terms);
+    const row = { lock, standing: UNSEEN, wakeAt: 0, unwatchedSince: null };
     this.rows.set(lock.key, row);
+    this.formerTerms.delete(lock.key);
     return row;
   }
 
+  private forget({ key, terms }: TrackedLock): void {
+    this.rows.delete(key);
+    const memory = terms.remember();
+    if (memory.last) this.formerTerms.set(key, memory);
+  }
+
+  private watchAgain(row: Row, since: number, now: number): void {
+    row.unwatchedSince = null;
+    row.lock.tenure?.resumeAfterBlindness(since, now);
+    this.announceUnwatched(row.lock, since, now);
+  }
+
+  private announceUnwatched(lock: TrackedLock, start: number, end: number | null): void {
+    const scope = {
+      resource: RESOURCE_OF_KIND[lock.kind],
+      namespace: lock.namespace,
+      name: lock.name,
+    };
+    const message = 'No recording covers this time.';
+    const period = presentBlindPeriod({ start, end, reason: 'not-watched', message });
+    this.around.emit({ type: 'blind', scope, period });
+  }
+
   private review(row: Row, now: number, { written = false } = {}): void {
-    const { lock } = row;
-    const inSight = this.around.sights.canJudge(lock);
-    row.wakeAt = inSight ? this.passDeadlines(lock, now) : Infinity;
+    const { lock, standing: before } = row;
+    const inSight = row.unwatchedSince === null && this.around.sights.canJudge(lock);
+    const moment = { now, inSight, lastRenewalAt: this.lastRenewalAt };
+    const { status, wakeAt } = reviewLock(lock, this.around, moment);
 
-    const { tenure } = lock;
-    if (tenure) {
-      const subject = this.subjectOf(row, tenure, inSight, now);
-      this.around.ledger.review(LOCK_RULES, subject, row.topic, now);
-    }
+    const isGone = inSight && !lock.exists && lock.abandonAt === null;
+    const forgetAt = isGone ? (lock.deletion?.at ?? now) + KEEP_DELETED_MS : Infinity;
+    row.wakeAt = Math.min(wakeAt, forgetAt);
+    if (now >= forgetAt) this.forget(lock);
 
-    const orphaned = this.isOrphaned(lock);
-    const status = judgeStatus(lock, { now, inSight, orphaned });
-    if (tenure && (status === 'renewing' || (orphaned && status !== 'dormant'))) {
-      // These statuses also lapse with the record's age, which may run ahead of our own count.
-      const { lateMs, expiredMs } = tenure.thresholds;
-      const lapsesAt = tenure.silence.since + (status === 'renewing' ? lateMs : expiredMs);
-      row.wakeAt = Math.min(row.wakeAt, lapsesAt);
-    }
-
+    const { role, exists } = lock;
     const holder = lock.judgeable?.record.holder ?? null;
-    this.publish(row, { role: lock.role, status, holder, exists: lock.exists }, written);
-  }
-
-  /** Gives the verdicts that are due and that we can vouch for. Returns when to look again. */
-  private passDeadlines(lock: TrackedLock, now: number): number {
-    if (lock.deletion) return this.passDeletion(lock, lock.deletion.at, now);
-
-    const sight = this.around.sights.of(lock);
-    const tenure = lock.judgeable;
-    for (let deadline = lock.deadline; tenure && deadline; deadline = lock.deadline) {
-      // Proof that we can see may come a little early, so that getting it delays no verdict. It
-      // must still come after the renewal was due, or it proves nothing about that renewal.
-      const { lateMs, cadenceMs } = tenure.thresholds;
-      const proofFrom = deadline.at - Math.min(SECOND_MS, (lateMs - cadenceMs) / 2);
-      if (now < proofFrom) return proofFrom;
-      if (sight.seenUntil < proofFrom) {
-        this.around.questions.suspect(sight, lock, tenure.record);
-        return now;
-      }
-      if (now < deadline.at) return deadline.at;
-      tenure.reach(deadline.stage);
-    }
-    return Infinity;
-  }
-
-  private passDeletion(lock: TrackedLock, deletedAt: number, now: number): number {
-    const { abandonAt } = lock;
-    if (abandonAt !== null && now < abandonAt) return abandonAt;
-    if (abandonAt !== null) lock.abandon();
-    if (lock.exists) return Infinity;
-
-    const forgetAt = deletedAt + KEEP_DELETED_MS;
-    if (now >= forgetAt) this.rows.delete(lock.key);
-    return forgetAt;
-  }
-
-  private subjectOf(row: Row, tenure: Tenure, inSight: boolean, now: number): LockSubject {
-    const { lock } = row;
-    const { questions, sights, nodes, context } = this.around;
-    const { silence, record } = tenure;
-    const awaited = <Check>(check: Check): Check => {
-      if (check === 'pending') row.wakeAt = now;
-      return check;
-    };
-    return {
-      lock,
-      tenure,
-      inSight,
-      context,
-      controlPlane: () => this.controlPlaneDuring(tenure),
-      checkRecord: () =>
-        awaited(questions.checkRecord(sights.of(lock), { lock, record }, silence, now)),
-      checkNode() {
-        const watched = nodes.stateOf(lock.name);
-        if (watched === 'gone' || watched === 'being-removed') return watched;
-        return awaited(questions.checkNode(lock, silence, now));
-      },
-    };
-  }
-
-  private controlPlaneDuring({ silence, thresholds }: Tenure): ControlPlaneState {
-    const { stall } = this.around.questions;
-    if (stall && stall.at > silence.since) return { state: 'stalled', ...stall };
-    const surelyDueAt = silence.countedFrom + (thresholds.cadenceMs + thresholds.lateMs) / 2;
-    return { state: this.lastRenewalAt > surelyDueAt ? 'accepting-writes' : 'unknown' };
-  }
-
-  private isOrphaned({ role, name, tenure }: TrackedLock): boolean {
-    if (role !== 'node') return false;
-    const state = this.around.nodes.stateOf(name);
-    return state === null ? !tenure?.record.hasOwner : state === 'gone';
-  }
-
-  private publish(row: Row, after: Standing, written: boolean): void {
-    const before = row.standing;
     const moved =
-      before.status !== after.status ||
-      before.role !== after.role ||
-      before.holder !== after.holder ||
-      before.exists !== after.exists;
-    if (moved) row.standing = after;
-    if (moved || written) this.around.emit({ type: 'lock', key: row.lock.key, before, moved });
+      before.status !== status ||
+      before.role !== role ||
+      before.holder !== holder ||
+      before.exists !== exists;
+    if (moved) row.standing = { role, status, holder, exists };
+    if (moved || written) this.around.emit({ type: 'lock', key: lock.key, before, moved });
   }
 }

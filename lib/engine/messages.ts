@@ -1,10 +1,11 @@
 // All that crosses the engine's boundary. Times are milliseconds on the monitor's clock.
 
 import type { Measured } from '@/lib/health/rhythm';
+import type { KubeObject } from '@/lib/locks/object';
 import type { Finding } from '@/lib/model/finding';
 import type { BlindPeriod, Term } from '@/lib/model/history';
 import type { SourceName } from '@/lib/model/names';
-import type { Resource, Role, SourceFault, Status } from '@/lib/model/vocabulary';
+import type { RecordKind, Resource, Role, SourceFault, Status } from '@/lib/model/vocabulary';
 
 export interface ObjectName {
   resource: Resource;
@@ -25,21 +26,34 @@ export type WatchEventType = 'ADDED' | 'MODIFIED' | 'DELETED';
 
 /** Something that a cluster told us. */
 export type Report =
-  | { type: 'listed'; source: SourceName; objects: unknown[]; serverTime: number | null }
+  | {
+      type: 'listed';
+      source: SourceName;
+      objects: unknown[];
+      serverTime: number | null;
+      /** It lacks objects that still exist, so it shows no deletion. */
+      partial?: boolean;
+    }
   | { type: 'watching'; source: SourceName }
   | { type: 'event'; source: SourceName; event: WatchEventType; object: unknown }
   | { type: 'failed'; source: SourceName; fault: SourceFault; message: string }
-  | { type: 'probed'; id: number; outcome: ProbeOutcome }
-  | { type: 'read'; id: number; outcome: ReadOutcome };
+  | { type: 'probed'; id: string; outcome: ProbeOutcome }
+  | { type: 'read'; id: string; outcome: ReadOutcome };
 
-/** `paused` says that our own process did not run for a while. */
-export type Input = (Report | { type: 'tick' } | { type: 'paused'; since: number }) & {
-  at: number;
-};
+/** Something about the observer. */
+type Circumstance =
+  | { type: 'tick' }
+  /** Our own process did not run for a while. */
+  | { type: 'paused'; since: number }
+  /** One of several recordings has ended, and no other tells of these locks. */
+  | { type: 'unwatched'; keys: string[] };
 
+export type Input = (Report | Circumstance) & { at: number };
+
+/** An id is made of the request's time and subject, so that a replay asks by the same one. */
 export type Request =
-  | { type: 'probe'; id: number; objects: ObjectName[] }
-  | { type: 'read'; id: number; object: ObjectName }
+  | { type: 'probe'; id: string; objects: ObjectName[] }
+  | { type: 'read'; id: string; object: ObjectName }
   | { type: 'relist'; source: SourceName };
 
 /** What places a lock in a list. A plain renewal leaves it as it was. */
@@ -50,14 +64,26 @@ export interface Standing {
   exists: boolean;
 }
 
+/** An object that holds a lock, as it reached us. */
+export interface Write {
+  at: number;
+  event: WatchEventType;
+  kind: RecordKind;
+  object: KubeObject;
+}
+
+/** A source, or with a name, one lock in it. */
+export type BlindScope = SourceName & { name?: string };
+
 export type Change =
   | { type: 'lock'; key: string; before: Standing; moved: boolean }
   | { type: 'renewal'; key: string; renewal: Measured }
   | { type: 'term'; term: Term }
   | { type: 'term-withdrawn'; term: Term }
-  | { type: 'finding'; finding: Finding }
+  | { type: 'write'; key: string; write: Write }
+  | { type: 'finding'; finding: Finding; topicKey: string }
   | { type: 'source'; source: SourceName }
-  | { type: 'blind'; source: SourceName; period: BlindPeriod };
+  | { type: 'blind'; scope: BlindScope; period: BlindPeriod };
 
 export interface Output {
   changes: Change[];

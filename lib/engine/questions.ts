@@ -42,9 +42,8 @@ interface Listener {
 export class Questions {
   /** The latest stall that a probe found. */
   stall: { at: number; detail: string } | null = null;
-  private nextId = 1;
-  private readonly probes = new Map<number, { sight: Sight; witnesses: Witness[]; at: number }>();
-  private readonly reads = new Map<number, (outcome: ReadOutcome, at: number) => void>();
+  private readonly probes = new Map<string, { sight: Sight; witnesses: Witness[]; at: number }>();
+  private readonly reads = new Map<string, (outcome: ReadOutcome, at: number) => void>();
   private readonly suspects = new Map<Sight, Witness[]>();
   private readonly doubts = new Map<Witness, { sight: Sight; until: number }>();
   private readonly recordChecks = new WeakMap<Silence, Check<RecordCheck>>();
@@ -69,7 +68,7 @@ export class Questions {
     }
     for (const [sight, witnesses] of this.suspects) {
       if (now - sight.heardAt < TOTAL_SILENCE_MS || this.isBusyWith(sight)) continue;
-      const id = this.nextId++;
+      const id = `${now} ${sight.key}`;
       this.probes.set(id, { sight, witnesses, at: now });
       this.listener.request({ type: 'probe', id, objects: witnesses.map(nameOf) });
     }
@@ -84,7 +83,7 @@ export class Questions {
       if (doubt.sight === sight) this.doubts.delete(witness);
   }
 
-  probed(id: number, outcome: ProbeOutcome, now: number): void {
+  probed(id: string, outcome: ProbeOutcome, now: number): void {
     const probe = this.probes.get(id);
     if (!probe) return;
     this.probes.delete(id);
@@ -106,7 +105,7 @@ export class Questions {
     }
   }
 
-  read(id: number, outcome: ReadOutcome, now: number): void {
+  read(id: string, outcome: ReadOutcome, now: number): void {
     const settle = this.reads.get(id);
     this.reads.delete(id);
     settle?.(outcome, now);
@@ -119,7 +118,7 @@ export class Questions {
 
     const asked: Check<RecordCheck> = { state: 'pending', askedAt: now };
     this.recordChecks.set(silence, asked);
-    this.ask(nameOf(witness), witness.lock, (outcome, at) => {
+    this.ask(nameOf(witness), witness.lock, now, (outcome, at) => {
       if (isAhead(outcome, witness)) this.doubts.set(witness, { sight, until: at + CATCH_UP_MS });
       else asked.state = outcome.state === 'unanswered' ? 'unanswered' : 'unchanged';
     });
@@ -132,7 +131,7 @@ export class Questions {
 
     const asked: Check<NodeCheck> = { state: 'pending', askedAt: now };
     this.nodeChecks.set(silence, asked);
-    this.ask({ resource: 'nodes', namespace: null, name: lock.name }, lock, (outcome) => {
+    this.ask({ resource: 'nodes', namespace: null, name: lock.name }, lock, now, (outcome) => {
       const node = outcome.state === 'found' ? parseObject(outcome.object) : null;
       if (node) asked.state = judgeNode(node);
       else asked.state = outcome.state === 'missing' ? 'gone' : 'unanswered';
@@ -143,9 +142,10 @@ export class Questions {
   private ask(
     object: ObjectName,
     lock: TrackedLock,
+    now: number,
     settle: (outcome: ReadOutcome, at: number) => void,
   ): void {
-    const id = this.nextId++;
+    const id = `${now} ${object.resource}/${lock.key}`;
     this.reads.set(id, (outcome, at) => {
       settle(outcome, at);
       this.listener.answered(lock);

@@ -18,8 +18,8 @@ export class Sights {
   readonly all: Sight[];
   private readonly byResource = new Map<Resource, Map<string | null, Sight>>();
 
-  constructor(sources: SourceName[], startedAt: number) {
-    this.all = sources.map((source) => new Sight(source, startedAt));
+  constructor(sources: SourceName[], startedAt: number, stoppedAt: number | null) {
+    this.all = sources.map((source) => new Sight(source, startedAt, stoppedAt));
     for (const sight of this.all) {
       const { resource, namespace } = sight.source;
       const byNamespace = this.byResource.get(resource) ?? new Map<string | null, Sight>();
@@ -28,10 +28,14 @@ export class Sights {
   }
 
   /** The sight that takes in this resource in this namespace. */
-  covering({ resource, namespace }: SourceName): Sight {
+  find({ resource, namespace }: SourceName): Sight | undefined {
     const byNamespace = this.byResource.get(resource);
-    const sight = byNamespace?.get(null) ?? byNamespace?.get(namespace);
-    if (!sight) throw new Error(`${sourceKey({ resource, namespace })} is not a watched source`);
+    return byNamespace?.get(null) ?? byNamespace?.get(namespace);
+  }
+
+  covering(source: SourceName): Sight {
+    const sight = this.find(source);
+    if (!sight) throw new Error(`${sourceKey(source)} is not a watched source`);
     return sight;
   }
 

@@ -1,13 +1,27 @@
 // Sentences that more than one rule tells about a silent lock.
 
 import type { Tenure } from '@/lib/health/tenure';
-import type { Evidence } from '@/lib/model/finding';
+import type { Evidence, Timings } from '@/lib/model/finding';
 import { shortHolder } from '@/lib/model/names';
-import { formatDuration, toTimestamp } from '@/lib/model/time';
+import { formatDuration, toOptionalTimestamp } from '@/lib/model/time';
+import type { Basis } from '@/lib/model/vocabulary';
 import type { ControlPlaneState } from './rule';
 
-export function fact(text: string, at?: number): Evidence {
-  return { text, at: at === undefined ? null : toTimestamp(at) };
+const basedOn =
+  (basis: Basis) =>
+  (text: string, at?: number): Evidence => ({ text, at: toOptionalTimestamp(at ?? null), basis });
+
+export const observed = basedOn('observed');
+export const inferred = basedOn('inferred');
+export const unseen = basedOn('unseen');
+
+export function timingsOf({ lastHeld, thresholds, rhythm }: Tenure): Timings {
+  return {
+    leaseDurationSeconds: lastHeld.durationSeconds,
+    cadenceMs: Math.round(thresholds.cadenceMs),
+    cadenceLearned: rhythm.cadence.learned,
+    lateAfterMs: thresholds.lateMs,
+  };
 }
 
 export function holderName({ lastHeld }: Tenure): string {
@@ -15,9 +29,10 @@ export function holderName({ lastHeld }: Tenure): string {
 }
 
 export function lastRenewal(tenure: Tenure): Evidence {
-  const { observed, since } = tenure.silence;
+  const { silence } = tenure;
   const text = `${holderName(tenure)} renewed for the last time`;
-  return fact(observed ? `${text}.` : `${text}, by the record's own account.`, since);
+  if (silence.received) return observed(`${text}.`, silence.since);
+  return inferred(`${text}, by the record's own account.`, silence.since);
 }
 
 export function usualPace({ rhythm, thresholds }: Tenure): Evidence {
@@ -25,15 +40,16 @@ export function usualPace({ rhythm, thresholds }: Tenure): Evidence {
   const pace = rhythm.cadence.learned
     ? `It usually renews every ${cadence}`
     : `We have seen few renewals, so we assume one every ${cadence}`;
-  return fact(`${pace}, and the lease lasts ${formatDuration(thresholds.durationMs)}.`);
+  const basis = rhythm.cadence.learned ? observed : inferred;
+  return basis(`${pace}, and the lease lasts ${formatDuration(thresholds.durationMs)}.`);
 }
 
 export function blame(controlPlane: ControlPlaneState): Evidence[] {
   switch (controlPlane.state) {
     case 'stalled':
-      return [fact(`The control plane was stalled: ${controlPlane.detail}`, controlPlane.at)];
+      return [observed(`The control plane was stalled: ${controlPlane.detail}`, controlPlane.at)];
     case 'accepting-writes':
-      return [fact('Other locks kept renewing, so the control plane was accepting writes.')];
+      return [observed('Other locks kept renewing, so the control plane was accepting writes.')];
     case 'unknown':
       return [];
   }

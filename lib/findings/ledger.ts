@@ -19,7 +19,7 @@ export class Ledger {
 
   constructor(
     private readonly cluster: string,
-    private readonly onChange: (finding: Finding) => void,
+    private readonly onChange: (finding: Finding, topicKey: string) => void,
   ) {}
 
   open(): Finding[] {
@@ -28,6 +28,21 @@ export class Ledger {
 
   find(topicKey: string, kind: FindingKind): Finding | undefined {
     return this.openByTopic.get(topicKey)?.get(kind);
+  }
+
+  /** Takes back a finding that an earlier run left open. */
+  restore(topicKey: string, finding: Finding): void {
+    const findings = this.openByTopic.get(topicKey) ?? new Map<FindingKind, Finding>();
+    this.openByTopic.set(topicKey, findings.set(finding.kind, finding));
+  }
+
+  /** Resolves every finding whose topic no rule will look at again. */
+  closeUnless(isWatched: (topicKey: string) => boolean, at: number): void {
+    for (const [key, findings] of this.openByTopic) {
+      if (isWatched(key)) continue;
+      for (const open of findings.values())
+        this.resolve(open, key, 'It is no longer watched.', at, null);
+    }
   }
 
   review<Subject>(rules: Rule<Subject>[], subject: Subject, topic: Topic, at: number): void {
@@ -39,7 +54,7 @@ export class Ledger {
 
       const parentId = rule.parent?.(subject, openId) ?? null;
       if (verdict === 'firing') this.fire(rule, subject, topic, at, parentId);
-      else if (open) this.resolve(open, topic, rule.explainEnd(subject), at, parentId);
+      else if (open) this.resolve(open, topic.key, rule.explainEnd(subject), at, parentId);
     }
   }
 
@@ -67,27 +82,22 @@ export class Ledger {
     };
     if (isDeepStrictEqual(finding, open)) return;
 
-    const findings = this.openByTopic.get(topic.key) ?? new Map<FindingKind, Finding>();
-    this.openByTopic.set(topic.key, findings.set(rule.kind, finding));
-    this.onChange(finding);
+    this.restore(topic.key, finding);
+    this.onChange(finding, topic.key);
   }
 
   private resolve(
     open: Finding,
-    topic: Topic,
+    topicKey: string,
     resolution: string,
     at: number,
     parentId: string | null,
   ): void {
-    const findings = this.openByTopic.get(topic.key);
+    const findings = this.openByTopic.get(topicKey);
     findings?.delete(open.kind);
-    if (findings?.size === 0) this.openByTopic.delete(topic.key);
-    this.onChange({
-      ...open,
-      resolvedAt: toTimestamp(at),
-      resolution,
-      parentId: open.parentId ?? parentId,
-    });
+    if (findings?.size === 0) this.openByTopic.delete(topicKey);
+    const ended = { resolvedAt: toTimestamp(at), resolution, parentId: open.parentId ?? parentId };
+    this.onChange({ ...open, ...ended }, topicKey);
   }
 
   /** Derived from the inputs alone, so that the same inputs give the same ids. */

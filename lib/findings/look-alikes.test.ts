@@ -184,6 +184,8 @@ describe('routine changes', () => {
     cluster.wait(17);
     web.edit({ preferredHolder: undefined }).acquire('b');
     expect(cluster.wait(60).findings()).toEqual([]);
+    expect(cluster.statuses('web')).toEqual(['renewing', 'released', 'renewing']);
+    expect(cluster.terms('web')).toEqual(['a: released', 'b: running']);
   });
 
   test('an edit to labels is no renewal', () => {

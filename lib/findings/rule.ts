@@ -1,7 +1,7 @@
 import type { Sight } from '@/lib/health/sight';
 import type { Tenure } from '@/lib/health/tenure';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
-import type { Evidence, NextStep } from '@/lib/model/finding';
+import type { Evidence, NextStep, Timings } from '@/lib/model/finding';
 import type { FindingKind, Severity } from '@/lib/model/vocabulary';
 
 /** `undecided` leaves a finding as it is: open if it was, and unopened if it was not. */
@@ -11,6 +11,7 @@ export interface Description {
   severity: Severity;
   since: number;
   summary: string;
+  timings: Timings | null;
   evidence: Evidence[];
   nextSteps: NextStep[];
 }

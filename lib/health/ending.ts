@@ -23,6 +23,7 @@ export function judgeEnding(departure: Departure): Ending {
     !silence.observed && silence.countedFrom - silence.since > thresholds.lateMs;
   if (!departure.observed || (silentBeforeWeLooked && !silence.hasExpired)) return 'unobserved';
   if (departure.deleted) return 'deleted';
+  if (silence.planned) return 'released';
 
   const silenceMs = at - silence.since;
   if (!departure.released) {
@@ -32,5 +33,5 @@ export function judgeEnding(departure: Departure): Ending {
   // client-go also releases after a failed renewal, which on the object looks like a handover.
   const justRecovered = lateGapEndedAt !== null && at - lateGapEndedAt <= thresholds.cadenceMs;
   const struggling = silenceMs > thresholds.lateMs || justRecovered;
-  return struggling && !silence.planned ? 'gave-up' : 'released';
+  return struggling ? 'gave-up' : 'released';
 }

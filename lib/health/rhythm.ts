@@ -13,13 +13,19 @@ export interface Measured {
   at: number;
   gapMs: number | null;
   writeDelayMs: number | null;
+  /** Worth keeping exactly, though perhaps short of late. */
+  abnormal: boolean;
 }
 
 /** The measures of one lock's renewals, and the thresholds that follow from them. */
 export class Rhythm {
-  readonly cadence = new Cadence();
+  readonly cadence: Cadence;
   readonly recentGaps = new RecentGaps();
   private holderClock = new HolderClock();
+
+  constructor(cadenceMs: number | null = null) {
+    this.cadence = new Cadence(cadenceMs);
+  }
 
   thresholds(record: LockRecord): Thresholds {
     if (record.durationSeconds === null) {
@@ -47,15 +53,16 @@ export class Rhythm {
     const sinceMs = at - silence.since;
     const writeDelayMs = record.renewed && this.holderClock.measure(record.renewed, at, sinceMs);
 
+    const { cadenceMs, lateMs } = this.thresholds(record);
     const isSecondOfHybrid =
-      previous.kind !== record.kind &&
-      previous.holder === record.holder &&
-      sinceMs < this.thresholds(record).cadenceMs / 2;
+      previous.kind !== record.kind && previous.holder === record.holder && sinceMs < cadenceMs / 2;
     if (silence.observed && (sinceMs < LEAST_GAP_MS || isSecondOfHybrid)) return null;
 
     const gapMs = silence.unbroken && previous.holder !== null ? sinceMs : null;
     if (gapMs !== null) this.recentGaps.add(at, gapMs);
-    return { at, gapMs, writeDelayMs };
+    const usualMs = cadenceMs + Math.max(cadenceMs / 2, SECOND_MS);
+    const abnormal = (gapMs ?? 0) > Math.min(usualMs, lateMs) || (writeDelayMs ?? 0) > SECOND_MS;
+    return { at, gapMs, writeDelayMs, abnormal };
   }
 
   /** With no gap measured yet, the holder's own two stamps tell a slow heartbeat from a leader. */

@@ -9,6 +9,8 @@ export interface BlindSpan {
   readonly message: string;
 }
 
+const NOT_RUNNING = 'leasewatch was not running.';
+
 // What we missed arrives in a burst. Until it has drained, a time of receipt means nothing.
 const DRAIN_AFTER_RECONNECT_MS = SECOND_MS / 2;
 const DRAIN_AFTER_PAUSE_MS = SECOND_MS;
@@ -37,9 +39,13 @@ export class Sight {
   constructor(
     readonly source: SourceName,
     startedAt: number,
+    /** When an earlier run last watched, if there was one. */
+    stoppedAt: number | null,
   ) {
     this.key = sourceKey(source);
     this.stateSince = this.heardAt = this.heardByLastTick = this.seenUntil = startedAt;
+    if (stoppedAt === null) return;
+    this.lastBlind = { start: stoppedAt, end: null, reason: 'not-watched', message: NOT_RUNNING };
   }
 
   get sees(): boolean {

@@ -23,6 +23,9 @@ export function judgeStatus(lock: TrackedLock, { now, inSight, orphaned }: Circu
 
   const silenceMs = now - silence.since;
   if (orphaned && silenceMs > thresholds.expiredMs) return 'dormant';
+  const isSteppingAside = silence.planned && silence.stage !== 'overdue';
+  const isQuiet = silence.stage !== 'on-time' || silenceMs > thresholds.lateMs;
+  if (isSteppingAside && isQuiet) return 'released';
   if (silence.hasExpired) return 'expired';
   if (silence.stage === 'late') return 'late';
   // The record is older than it should be, but we have not yet witnessed enough of that silence.

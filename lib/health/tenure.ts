@@ -1,8 +1,10 @@
 import { heldForMs, isWrite, type LockRecord } from '@/lib/locks/record';
-import { judgeRole, showsRenewals, type Behaviour } from '@/lib/locks/role';
+import { judgeRole, type Behaviour } from '@/lib/locks/role';
 import { HOUR_MS, SECOND_MS } from '@/lib/model/time';
 import type { Ending, Role } from '@/lib/model/vocabulary';
+import { isBrief, noteAcquisition, noteRenewal } from './behaviour';
 import { judgeEnding } from './ending';
+import { blankMemory, type TenureMemory } from './memory';
 import { Rhythm, stampIntervalMs, type Measured } from './rhythm';
 import { Silence, type Stage } from './silence';
 import type { Terms } from './terms';
@@ -17,53 +19,77 @@ export interface Receipt {
   serverOffsetMs: number;
 }
 
-export type Occupancy =
-  /** Already released, empty or long dead when we first saw it, and untouched since. */
-  | { state: 'leftover' }
-  | { state: 'held'; holder: string; since: number; sinceObserved: boolean; wasVacant: boolean }
-  | { state: 'released'; ending: Ending };
-
-type Action = 'acquire' | 'renew' | 'release';
+type Action = NonNullable<TenureMemory['lastWrite']>['action'];
 
 const JUST_WRITTEN_MS = 5 * SECOND_MS;
 
 /** Follows the writes of whichever record speaks for a lock: who holds it, and in what role. */
 export class Tenure {
-  readonly rhythm = new Rhythm();
+  readonly rhythm: Rhythm;
+  record: LockRecord;
   /** A release blanks the duration and the holder, so those are read from here. */
   lastHeld: LockRecord;
-  occupancy: Occupancy = { state: 'leftover' };
+  occupancy: TenureMemory['occupancy'];
   silence: Silence;
   role: Role;
   thresholds: Thresholds;
   /** Null while all that we know is what the record said at first sight. */
-  lastWrite: { action: Action; afterSilenceMs: number } | null = null;
+  lastWrite: TenureMemory['lastWrite'];
   /** The object was deleted, and the holder has not written since. */
   deleted = false;
   private lateGapEndedAt: number | null = null;
   private readonly behaviour: Behaviour;
 
   constructor(
-    public record: LockRecord,
-    receipt: Receipt,
+    memory: TenureMemory,
+    now: number,
     private readonly terms: Terms,
   ) {
-    this.lastHeld = record;
-    const renewed = showsRenewals(record);
-    this.behaviour = { renewed, overwritten: false, borrowed: false, slow: false };
-    this.role = judgeRole(record, this.behaviour);
-    this.thresholds = this.rhythm.thresholds(record);
+    this.record = memory.record;
+    this.lastHeld = memory.lastHeld;
+    this.occupancy = memory.occupancy;
+    this.silence = Silence.restore(memory.silence, now);
+    this.lastWrite = memory.lastWrite;
+    this.behaviour = { ...memory.behaviour };
+    this.rhythm = new Rhythm(memory.cadenceMs);
+    this.role = judgeRole(this.lastHeld, this.behaviour);
+    this.thresholds = this.rhythm.thresholds(this.lastHeld);
+  }
 
+  static atFirstSight(record: LockRecord, receipt: Receipt, terms: Terms): Tenure {
     const { at } = receipt;
-    const writtenAt = this.rhythm.estimateReceipt(record, receipt.serverOffsetMs) ?? at;
+    const writtenAt = new Rhythm().estimateReceipt(record, receipt.serverOffsetMs) ?? at;
     const justAcquired =
       receipt.observed && heldForMs(record) < SECOND_MS && at - writtenAt < JUST_WRITTEN_MS;
-    this.silence = justAcquired ? Silence.afterWrite(at) : Silence.afterUnseenWrite(writtenAt, at);
-
-    if (record.holder !== null && !this.isLongDead(at)) {
-      this.occupy(record.holder, this.silence.since - heldForMs(record), justAcquired);
+    const tenure = new Tenure(blankMemory(record, writtenAt), at, terms);
+    if (justAcquired) tenure.silence = Silence.afterWrite(at);
+    if (record.holder !== null && !tenure.isLongDead(at) && !hasUnknownAge(tenure)) {
+      tenure.occupy(record.holder, tenure.silence.since - heldForMs(record), justAcquired);
     }
-    this.reassess();
+    tenure.reassess();
+    return tenure;
+  }
+
+  remember(): TenureMemory {
+    const { record, lastHeld, occupancy, lastWrite } = this;
+    const [silence, cadenceMs] = [this.silence.remember(), this.rhythm.cadence.learnedMs];
+    return {
+      record,
+      lastHeld,
+      occupancy,
+      lastWrite,
+      silence,
+      cadenceMs,
+      behaviour: { ...this.behaviour },
+    };
+  }
+
+  /** A lock that died long ago while we were away is a leftover, just as at first sight. */
+  resumeAfterBlindness(cutOffAt: number, now: number): void {
+    const { silence } = this;
+    silence.resumeAfterBlindness(cutOffAt, now, this.thresholds.durationMs);
+    if (!silence.observed && !silence.hasExpired && this.isLongDead(now))
+      this.abandon('unobserved');
   }
 
   /** Returns the measures of the renewal, if this was one and we saw it arrive. */
@@ -82,12 +108,14 @@ export class Tenure {
     return measured;
   }
 
-  reach(stage: Stage): void {
+  reach(stage: Stage, at: number): void {
     this.silence.stage = stage;
-    if (stage === 'expired') this.terms.end(this.silence.since, 'expired');
+    this.silence.reachedAt = { [stage]: at, ...this.silence.reachedAt };
+    const { since, planned } = this.silence;
+    if (stage === 'expired') this.terms.end(since, planned ? 'released' : 'expired');
   }
 
-  /** The object was deleted and nobody brought it back in time. */
+  /** Nobody is expected to write this lock again. */
   abandon(ending: Ending): void {
     this.terms.end(this.silence.since, ending);
     this.occupancy = { state: 'leftover' };
@@ -97,7 +125,6 @@ export class Tenure {
   private isLongDead(now: number): boolean {
     // A mutex is not meant to be renewed, and whether a Node matters is for the Node to say.
     if (this.role === 'mutex' || this.role === 'node') return false;
-    if (this.record.renewed?.zoned === false) return true;
     return now - this.silence.since > Math.max(HOUR_MS, this.thresholds.durationMs);
   }
 
@@ -122,14 +149,13 @@ export class Tenure {
     measured: Measured | null,
   ): void {
     const { record, rhythm, thresholds, silence: ended, occupancy } = this;
-    if (measured) rhythm.learn(previous, record, measured.gapMs);
+    const wasRetuned = record.durationSeconds !== previous.durationSeconds;
+    if (wasRetuned) rhythm.cadence.startOver({ sameDuration: false });
+    else if (measured) rhythm.learn(previous, record, measured.gapMs);
     if ((measured?.gapMs ?? 0) > thresholds.lateMs) this.lateGapEndedAt = receipt.at;
 
-    // A mutex that its holder takes again moves both times. Only a habit of it counts as renewing.
-    const keptAcquireTime = previous.acquired?.text === record.acquired?.text;
-    const isSameRecord = previous.kind === record.kind;
-    if ((isSameRecord && keptAcquireTime) || rhythm.cadence.learned) this.behaviour.renewed = true;
-    if (heldForMs(record) > thresholds.durationMs) this.behaviour.borrowed = false;
+    const heldMs = occupancy.state === 'held' ? receipt.at - occupancy.since : 0;
+    noteRenewal(this.behaviour, previous, record, { heldMs, thresholds });
 
     this.restartSilence('renew', receipt);
     const writtenAt = this.silence.since;
@@ -140,7 +166,7 @@ export class Tenure {
       this.occupy(holder, writtenAt - heldForMs(record), false);
     } else if (!occupancy.sinceObserved) {
       // First sight had to trust the holder's clock. A renewal places the acquire on ours.
-      occupancy.since = writtenAt - heldForMs(record);
+      this.occupancy = { ...occupancy, since: writtenAt - heldForMs(record) };
     }
   }
 
@@ -151,28 +177,28 @@ export class Tenure {
     measured: Measured | null,
   ): void {
     const { record, rhythm, behaviour, silence: ended } = this;
-    const isUncontested =
-      previous.holder !== null &&
-      previous.kind === record.kind &&
-      previous.acquired?.text === record.acquired?.text &&
-      previous.transitions === record.transitions;
-    if (!isUncontested) behaviour.overwritten = false;
-    else if (receipt.at - ended.since <= this.thresholds.lateMs) behaviour.overwritten = true;
-
-    if (behaviour.overwritten) {
-      behaviour.renewed = true;
+    const wasVacant = previous.holder === null && this.occupancy.state === 'leftover';
+    const silenceMs = receipt.at - ended.since;
+    const { lastHeld, thresholds } = this;
+    if (
+      noteAcquisition(behaviour, previous, record, {
+        lastHeld,
+        wasVacant,
+        silenceMs,
+        thresholds,
+      }) === 'overwrite'
+    ) {
       if (measured) rhythm.learn(previous, record, measured.gapMs);
     } else {
       this.terms.end(ended.since, this.judgeDeparture(receipt));
-      const sameDuration = record.durationSeconds === this.lastHeld.durationSeconds;
-      rhythm.cadence.startOver({ sameDuration });
-      behaviour.renewed ||= showsRenewals(record);
+      rhythm.cadence.startOver({
+        sameDuration: record.durationSeconds === lastHeld.durationSeconds,
+      });
     }
 
     this.lateGapEndedAt = null;
     this.restartSilence('acquire', receipt);
     const unseenMs = receipt.observed ? 0 : heldForMs(record);
-    const wasVacant = previous.holder === null && this.occupancy.state === 'leftover';
     this.occupy(holder, this.silence.since - unseenMs, receipt.observed, wasVacant);
   }
 
@@ -187,7 +213,7 @@ export class Tenure {
 
     // Clearing a dead leader's name brings no new leader.
     if (ended.stage === 'overdue') this.silence = ended;
-    const wasBrief = receipt.at - occupancy.since < thresholds.durationMs;
+    const wasBrief = isBrief(receipt.at - occupancy.since, thresholds);
     if (occupancy.wasVacant && wasBrief && ending === 'released') this.behaviour.borrowed = true;
     this.occupancy = { state: 'released', ending };
   }
@@ -222,7 +248,7 @@ export class Tenure {
   private reassess(): void {
     const { lastHeld, occupancy, terms } = this;
     this.thresholds = this.rhythm.thresholds(lastHeld);
-    this.behaviour.slow = this.rhythm.cadence.isAlwaysNear(this.thresholds.durationMs);
+    this.behaviour.slow = this.rhythm.cadence.isNear(this.thresholds.durationMs);
     this.role = judgeRole(lastHeld, this.behaviour);
     if ((lastHeld.preferredHolder ?? lastHeld.holder) !== lastHeld.holder)
       this.silence.planned = true;
@@ -232,4 +258,9 @@ export class Tenure {
       terms.begin(occupancy.holder, occupancy.since, occupancy.sinceObserved);
     }
   }
+}
+
+/** A time with no zone may be hours from what it seems, so only a renewal can show life. */
+function hasUnknownAge({ role, record }: Tenure): boolean {
+  return role !== 'mutex' && record.renewed?.zoned === false;
 }

@@ -1,4 +1,5 @@
 import type { Ending } from '@/lib/model/vocabulary';
+import type { TermsMemory } from './memory';
 
 export interface TermSpan {
   readonly holder: string;
@@ -17,11 +18,22 @@ export interface TermListener {
 
 /** One lock's succession of terms. They never overlap, and no two share a start. */
 export class Terms {
-  leaderChanges = 0;
-  private last: TermSpan | null = null;
-  private current: TermSpan | null = null;
+  leaderChanges: number;
+  private last: TermSpan | null;
+  private current: TermSpan | null;
 
-  constructor(private readonly listener: TermListener) {}
+  constructor(
+    private readonly listener: TermListener,
+    memory: TermsMemory = { leaderChanges: 0, last: null, current: null },
+  ) {
+    this.leaderChanges = memory.leaderChanges;
+    this.last = memory.last;
+    this.current = memory.current;
+  }
+
+  remember(): TermsMemory {
+    return { leaderChanges: this.leaderChanges, last: this.last, current: this.current };
+  }
 
   get running(): boolean {
     return this.current !== null;
@@ -29,7 +41,7 @@ export class Terms {
 
   begin(holder: string, at: number, startObserved: boolean): void {
     const { last } = this;
-    const start = last ? Math.max(at, last.end ?? at, last.start + 1) : at;
+    const start = last ? Math.max(at, last.end ?? at, last.start + 1) : Math.max(at, 0);
     if (last && last.holder !== holder) this.leaderChanges += 1;
     this.current = { holder, start, startObserved, end: null, ending: null };
     this.listener.termChanged(this.current);

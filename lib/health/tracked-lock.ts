@@ -1,6 +1,7 @@
 import type { LockRecord, Reading } from '@/lib/locks/record';
 import { lockKey, type LockName } from '@/lib/model/names';
 import type { RecordKind, Role } from '@/lib/model/vocabulary';
+import type { LockMemory, TermsMemory } from './memory';
 import type { Measured } from './rhythm';
 import type { Stage } from './silence';
 import { speaksAtFirstSight, takesOver } from './speaker';
@@ -16,6 +17,8 @@ export interface Deadline {
 /** One lock: its records, and the tenure told by the one that speaks. */
 export class TrackedLock implements LockName {
   readonly key: string;
+  /** What its findings are filed under. */
+  readonly topic: { key: string; locks: LockName[] };
   readonly records = new Map<RecordKind, Reading>();
   readonly terms: Terms;
   /** Null until some record has been readable. */
@@ -30,10 +33,27 @@ export class TrackedLock implements LockName {
     readonly name: string,
     kind: RecordKind,
     listener: TermListener,
+    terms?: TermsMemory,
   ) {
     this.key = lockKey(this);
+    this.topic = { key: this.key, locks: [{ namespace, name }] };
     this.kind = kind;
-    this.terms = new Terms(listener);
+    this.terms = new Terms(listener, terms);
+  }
+
+  /** Takes up where an earlier run left off. The next list says what has changed since. */
+  restore({ tenure, deletion }: LockMemory, now: number): void {
+    if (!tenure) return;
+    this.tenure = new Tenure(tenure, now, this.terms);
+    this.tenure.deleted = deletion !== null;
+    this.deletion = deletion;
+    if (!deletion) this.records.set(tenure.record.kind, tenure.record);
+  }
+
+  remember(): LockMemory {
+    const { namespace, name, kind, deletion } = this;
+    const tenure = this.tenure?.remember() ?? null;
+    return { namespace, name, kind, deletion, terms: this.terms.remember(), tenure };
   }
 
   /** An unreadable record still carries a leader's annotation or is a Lease: assume the most. */
@@ -99,7 +119,7 @@ export class TrackedLock implements LockName {
     }
 
     const wasUnreadable = before?.readable === false;
-    if (wasUnreadable) tenure.silence.resumeAfterBlindness(tenure.silence.since, receipt.at);
+    if (wasUnreadable) tenure.resumeAfterBlindness(tenure.silence.since, receipt.at);
     this.kind = reading.kind;
     this.deletion = null;
     return tenure.apply(reading, wasUnreadable ? { ...receipt, observed: false } : receipt);
@@ -120,7 +140,7 @@ export class TrackedLock implements LockName {
     this.terms.withdraw();
     this.kind = record.kind;
     this.deletion = null;
-    this.tenure = new Tenure(record, receipt, this.terms);
+    this.tenure = Tenure.atFirstSight(record, receipt, this.terms);
   }
 
   private isIdle({ occupancy, silence, thresholds }: Tenure, now: number): boolean {

@@ -1,109 +1,122 @@
+import { setImmediate as yieldToWatch } from 'node:timers/promises';
+import type { Engine } from '@/lib/engine/engine';
 import type { Change } from '@/lib/engine/messages';
-import type { Measured } from '@/lib/health/rhythm';
-import type { Finding } from '@/lib/model/finding';
-import type { BlindPeriod, LockHistory, Term } from '@/lib/model/history';
-import { lockKey, sourceKey, type SourceName } from '@/lib/model/names';
-import { DAY_MS, HOUR_MS, toTimestamp } from '@/lib/model/time';
+import { describeError } from '@/lib/model/errors';
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import type { Storage } from '@/lib/model/view';
+import type { Store } from './open-store';
+import { prune } from './prune';
+import type { Shelves } from './queries/shelves';
+import { Recorder } from './recorder';
+import { createQueues } from './unsaved';
+import { writeRows } from './write-rows';
 
-const KEEP_RENEWALS_MS = HOUR_MS;
-const KEEP_EVENTS_MS = DAY_MS;
-const MAX_RESOLVED_FINDINGS = 10_000;
+const SAVE_EVERY_MS = 200;
+const RETRY_AFTER_MS = 2 * SECOND_MS;
+/** For each table, while the disk refuses writes. */
+const MAX_UNSAVED_ROWS = 50_000;
 
-interface Span {
-  start: string;
-  end: string | null;
+export interface HistoryOptions {
+  retentionMs: number;
+  /** How long single renewals stay in memory. */
+  recentMs?: number;
+  onStorageChange?: (storage: Storage) => void;
 }
 
-export interface Range {
-  from: number;
-  to: number;
-}
-
-/** What happened, in memory: an hour of renewals, and a day of terms, findings and blindness. */
+/** Keeps what happened: saves the engine's changes as they come, and lends them to queries. */
 export class History {
-  private readonly renewals = new Map<string, Measured[]>();
-  private readonly terms = new Map<string, Term[]>();
-  private readonly blind = new Map<string, BlindPeriod[]>();
-  private readonly findingsById = new Map<string, Finding>();
+  private readonly queues = createQueues();
+  private readonly recorder: Recorder;
+  private failure: { message: string; at: number } | null = null;
+  private work = Promise.resolve();
+  private isPruning = false;
+  private pruneAt: number;
+  private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly startedAt: number) {}
+  constructor(
+    private readonly engine: Engine,
+    private readonly store: Store,
+    private readonly options: HistoryOptions,
+  ) {
+    this.recorder = new Recorder(engine, this.queues, options.recentMs ?? 15 * MINUTE_MS);
+    this.pruneAt = engine.now + 5 * SECOND_MS;
+  }
 
-  record(change: Change): void {
-    switch (change.type) {
-      case 'renewal':
-        listIn(this.renewals, change.key).push(change.renewal);
-        break;
-      case 'term':
-        upsertLast(listIn(this.terms, lockKey(change.term)), change.term);
-        break;
-      case 'term-withdrawn':
-        listIn(this.terms, lockKey(change.term)).pop();
-        break;
-      case 'blind':
-        upsertLast(listIn(this.blind, sourceKey(change.source)), change.period);
-        break;
-      case 'finding':
-        this.findingsById.set(change.finding.id, change.finding);
-        break;
-      case 'lock':
-      case 'source':
-        break;
+  get storage(): Storage {
+    const message = this.failure?.message ?? this.store.fault;
+    if (message !== null) return { state: 'failing', message };
+    return { state: this.store.path === null ? 'memory' : 'saving', message };
+  }
+
+  start(): void {
+    this.timer = setInterval(() => void this.save().then(() => this.pruneIfDue()), SAVE_EVERY_MS);
+  }
+
+  note(change: Change): void {
+    this.recorder.note(change);
+  }
+
+  /** For queries. Saving first means that they show nothing that a crash could take back. */
+  async shelves(): Promise<Shelves> {
+    await this.save();
+    const { queues, recorder, engine } = this;
+    return { db: this.store.db, queues, trails: recorder.trails, run: engine.options };
+  }
+
+  /** Resolves when all that is queued has been written, or has failed to be. It never rejects. */
+  save({ isLast = false } = {}): Promise<void> {
+    this.work = this.work.then(() => this.drain(isLast));
+    return this.work;
+  }
+
+  async pruneIfDue(): Promise<void> {
+    const { engine, options } = this;
+    if (this.isPruning || engine.now < this.pruneAt || options.retentionMs === Infinity) return;
+    this.isPruning = true;
+    this.pruneAt = engine.now + Math.min(HOUR_MS, options.retentionMs / 10);
+    const isWatched = (key: string) => engine.locks.get(key) !== undefined;
+    await prune(this.store.db, engine.now - options.retentionMs, isWatched).catch(
+      (error: unknown) => this.fail(error),
+    );
+    this.isPruning = false;
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.timer);
+    await this.save({ isLast: true });
+    await this.store.db.destroy().catch((error: unknown) => this.fail(error));
+  }
+
+  private async drain(isLast: boolean): Promise<void> {
+    const queues = Object.values(this.queues);
+    this.recorder.collect({ isLast });
+    if (!isLast && this.failure && performance.now() - this.failure.at < RETRY_AFTER_MS) return;
+
+    try {
+      while (queues.some(({ size }) => size > 0)) {
+        await writeRows(this.store.db, this.queues);
+        this.recover();
+        await yieldToWatch();
+        // Whatever came in meanwhile must be written together with its lock.
+        if (queues.some(({ size }) => size > 0)) this.recorder.collect({ isLast: false });
+      }
+    } catch (error) {
+      for (const queue of queues) queue.dropOldestBeyond(MAX_UNSAVED_ROWS);
+      this.fail(error);
     }
   }
 
-  ofLock(key: string, source: SourceName, range: Range): LockHistory {
-    const from = toTimestamp(range.from);
-    const to = toTimestamp(range.to);
-    const overlaps = ({ start, end }: Span) => start <= to && (end === null || end >= from);
-    return {
-      from,
-      to,
-      watchedSince: toTimestamp(this.startedAt),
-      terms: (this.terms.get(key) ?? []).filter(overlaps),
-      renewals: (this.renewals.get(key) ?? [])
-        .filter(({ at }) => at >= range.from && at <= range.to)
-        .map((renewal) => ({ ...renewal, at: toTimestamp(renewal.at) })),
-      blind: (this.blind.get(sourceKey(source)) ?? []).filter(overlaps),
-    };
+  private fail(error: unknown): void {
+    const where = this.store.path ?? 'The database';
+    const message = `${where} cannot be written (${describeError(error)}). New history waits in memory, and we keep trying.`;
+    const isNews = message !== this.failure?.message;
+    this.failure = { message, at: performance.now() };
+    if (isNews) this.options.onStorageChange?.(this.storage);
   }
 
-  finding(id: string): Finding | undefined {
-    return this.findingsById.get(id);
-  }
-
-  findings(): Finding[] {
-    return [...this.findingsById.values()];
-  }
-
-  prune(now: number): void {
-    const cutoff = toTimestamp(now - KEEP_EVENTS_MS);
-    const isRecent = ({ end }: Span) => end === null || end >= cutoff;
-    keepIn(this.renewals, ({ at }) => at >= now - KEEP_RENEWALS_MS);
-    keepIn(this.terms, isRecent);
-    keepIn(this.blind, isRecent);
-
-    for (const { id, resolvedAt } of this.findingsById.values()) {
-      const isSurplus = this.findingsById.size > MAX_RESOLVED_FINDINGS;
-      if (resolvedAt !== null && (isSurplus || resolvedAt < cutoff)) this.findingsById.delete(id);
-    }
-  }
-}
-
-function listIn<Item>(lists: Map<string, Item[]>, key: string): Item[] {
-  const list = lists.get(key) ?? [];
-  lists.set(key, list);
-  return list;
-}
-
-function upsertLast<Item extends Span>(list: Item[], span: Item): void {
-  if (list.at(-1)?.start === span.start) list.pop();
-  list.push(span);
-}
-
-function keepIn<Item>(lists: Map<string, Item[]>, keep: (item: Item) => boolean): void {
-  for (const [key, list] of lists) {
-    const kept = list.filter(keep);
-    if (kept.length === 0) lists.delete(key);
-    else lists.set(key, kept);
+  private recover(): void {
+    if (!this.failure) return;
+    this.failure = null;
+    this.options.onStorageChange?.(this.storage);
   }
 }

@@ -2,7 +2,8 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import getStream, { MaxBufferError } from 'get-stream';
 import { SECOND_MS } from '@/lib/model/time';
-import { ApiError, describeError, refusal } from './api-error';
+import { describeError } from '@/lib/model/errors';
+import { ApiError, refusal } from './api-error';
 import { Credentials } from './credentials';
 import { parseJson } from './json';
 import type { Target } from './target';
@@ -26,13 +27,16 @@ export interface Call {
  * dead one cannot take the others with it. Every failure is an `ApiError`.
  */
 export class Client {
+  private readonly lifetime = new AbortController();
   private readonly credentials: Credentials;
 
-  constructor(
-    private readonly target: Target,
-    lifetime: AbortSignal,
-  ) {
-    this.credentials = new Credentials(target, lifetime);
+  constructor(readonly target: Target) {
+    this.credentials = new Credentials(target, this.lifetime.signal);
+  }
+
+  /** Ends a credential plugin that is still running. */
+  close(): void {
+    this.lifetime.abort();
   }
 
   async json(call: Call): Promise<{ body: unknown; serverTime: number | null }> {

@@ -2,7 +2,8 @@ import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
 import { KubeConfig, type User } from '@kubernetes/client-node';
 import { SECOND_MS } from '@/lib/model/time';
-import { ApiError, describeError } from './api-error';
+import { describeError } from '@/lib/model/errors';
+import { ApiError } from './api-error';
 import { ExecPlugin } from './exec-plugin';
 import type { Target } from './target';
 
@@ -49,7 +50,9 @@ export class Credentials {
       return options;
     } catch (error) {
       if (error instanceof ApiError) throw error;
-      throw new ApiError('unauthorized', `Cannot load the credential: ${describeError(error)}`);
+      // A provider's error may quote what its command printed, which may be the token.
+      const cause = user['auth-provider'] ? 'the auth-provider failed.' : describeError(error);
+      throw new ApiError('unauthorized', `Cannot load the credential: ${cause}`);
     }
   }
 

@@ -6,7 +6,7 @@ import { dirname, resolve } from 'node:path';
 import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { ConfigError } from '@/lib/config/config-error';
-import { describeError } from './api-error';
+import { describeError } from '@/lib/model/errors';
 
 /** kubectl writes `null` and `""` for what is not set. */
 function optional<Schema extends z.ZodType>(schema: Schema) {

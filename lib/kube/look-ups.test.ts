@@ -28,6 +28,7 @@ test.each([
     { read: never, ping: ok, ready: fails(500, '[+]ping ok\n[-]etcd failed: reason withheld\n') },
     { state: 'stalled', detail: '/readyz failed for etcd.' },
   ],
+  ['reads are throttled', { read: fails(429), ping: ok, ready: ok }, { state: 'unreachable' }],
   [
     'a proxy answers for a server that is down',
     { read: fails(502), ping: fails(502), ready: fails(502) },

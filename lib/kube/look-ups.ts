@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ObjectName, ProbeOutcome, ReadOutcome } from '@/lib/engine/messages';
 import { SECOND_MS } from '@/lib/model/time';
-import { ApiError, describeError } from './api-error';
+import { describeError } from '@/lib/model/errors';
+import { ApiError } from './api-error';
 import type { Client } from './client';
 import { pageSchema } from './list';
 import { acceptFor, collectionPath } from './resources';
@@ -71,6 +72,9 @@ export async function probe(
   if (fault !== null) return { state: 'unreachable', message: fault };
   const detail = await Promise.race([health.readiness, health.readinessOverdue]);
   if (detail !== null) return { state: 'stalled', detail };
+  // A ready server that turns reads away leaves us with no way to tell that the watch still works.
+  if (prompt)
+    return { state: 'unreachable', message: 'The API server is ready, but refuses our reads.' };
   return { state: 'answered', reads: await reading };
 }
 

@@ -3,7 +3,7 @@ import { isIPv6 } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { ConfigError } from '@/lib/config/config-error';
-import { describeError } from './api-error';
+import { describeError } from '@/lib/model/errors';
 import { readKubeconfigFile, type ClusterEntry, type UserEntry } from './kubeconfig-file';
 import { proxyFor } from './proxy';
 

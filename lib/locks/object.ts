@@ -1,11 +1,11 @@
 import { z } from 'zod';
+import type { LockName } from '@/lib/model/names';
 
 // `catch` is for what is malformed. It is slow, so what is merely absent must not reach it.
 const metadataSchema = z.object({
   name: z.string().min(1).max(253),
   namespace: z.string().max(63).default(''),
   uid: z.string().default('').catch(''),
-  resourceVersion: z.string().default('').catch(''),
   creationTimestamp: z.string().nullable().default(null).catch(null),
   deletionTimestamp: z.string().nullable().default(null).catch(null),
   labels: z.record(z.string(), z.unknown()).optional().catch(undefined),
@@ -29,4 +29,10 @@ export type KubeObject = z.infer<typeof objectSchema>;
 /** Null if it has no usable name, since there is then nothing to show it under. */
 export function parseObject(raw: unknown): KubeObject | null {
   return objectSchema.safeParse(raw).data ?? null;
+}
+
+export function objectNamed({ namespace, name }: LockName): KubeObject {
+  return {
+    metadata: { namespace, name, uid: '', creationTimestamp: null, deletionTimestamp: null },
+  };
 }

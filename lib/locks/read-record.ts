@@ -16,13 +16,12 @@ export function readRecord(kind: RecordKind, object: KubeObject): Reading | null
   const format = FORMATS.find((each) => each.kinds.includes(kind) && each.matches(object));
   if (!format) return null;
 
-  const { resourceVersion, creationTimestamp, ownerReferences = [] } = object.metadata;
+  const { creationTimestamp, ownerReferences = [] } = object.metadata;
   try {
     return {
       readable: true,
       kind,
       format: format.name,
-      resourceVersion,
       createdAt: Date.parse(creationTimestamp ?? '') || null,
       hasOwner: ownerReferences.length > 0,
       ...format.read(object),
@@ -30,6 +29,6 @@ export function readRecord(kind: RecordKind, object: KubeObject): Reading | null
   } catch (error) {
     if (!(error instanceof ZodError)) throw error;
     const reason = error.issues.map(({ path, message }) => [...path, message].join(' ')).join('; ');
-    return { readable: false, kind, format: format.name, resourceVersion, reason };
+    return { readable: false, kind, format: format.name, reason };
   }
 }

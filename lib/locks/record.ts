@@ -19,7 +19,7 @@ export interface LockFields {
   renewed: Stamp | null;
   transitions: number | null;
   /** Set under coordinated election to ask the leader to step aside. */
-  preferredHolder?: string | null;
+  preferredHolder?: string | null | undefined;
   /** A role that the object's shape settles, whatever it goes on to do. */
   fixedRole?: Role | undefined;
   /** The cadence to assume until one is learned, where a quarter of the duration is far off. */
@@ -29,7 +29,6 @@ export interface LockFields {
 interface RecordIdentity {
   kind: RecordKind;
   format: string;
-  resourceVersion: string;
 }
 
 export interface LockRecord extends RecordIdentity, LockFields {

@@ -5,9 +5,9 @@ import { heldForMs, type LockRecord } from './record';
 /** What a lock has been seen to do. At first sight, only `renewed` can be guessed. */
 export interface Behaviour {
   renewed: boolean;
-  /** The holder was replaced with no change to `acquireTime` or the counter: nobody contests it. */
-  overwritten: boolean;
-  /** It was found unheld, taken for less than one duration, and put back. */
+  /** How often the holder was replaced with no change to `acquireTime` or the counter. */
+  overwrites: number;
+  /** It was found unheld, taken briefly, and put back. */
   borrowed: boolean;
   /** It renews about once per duration, which client-go's constraints rule out for a leader. */
   slow: boolean;
@@ -24,13 +24,15 @@ export function showsRenewals(record: LockRecord): boolean {
   // An annotation travels with copies of its object. One older than the object is such a copy.
   const isCopy =
     record.kind !== 'Lease' && createdAt !== null && renewed.at <= createdAt + SECOND_MS;
-  return !isCopy && (!record.acquired || heldForMs(record) > SECOND_MS);
+  // client-go writes again just after it acquires. A crash-looping leader gets no further.
+  const leastMs = (transitions ?? 0) > 0 ? 1 : SECOND_MS;
+  return !isCopy && (!record.acquired || heldForMs(record) > leastMs);
 }
 
 export function judgeRole(record: LockRecord, behaviour: Behaviour): Role {
   if (record.fixedRole) return record.fixedRole;
   if (JSON_DOCUMENT.test(record.holder ?? '') || behaviour.borrowed) return 'mutex';
-  if (behaviour.overwritten) return 'heartbeat';
+  if (behaviour.overwrites > 0) return 'heartbeat';
   if (!behaviour.renewed) return 'mutex';
 
   const tracksTenure = record.acquired !== null || record.transitions !== null;

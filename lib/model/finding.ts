@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import { FINDING_KINDS, SEVERITIES } from './vocabulary';
+import { BASES, FINDING_KINDS, SEVERITIES } from './vocabulary';
 
 const time = z.iso.datetime();
 
-const evidenceSchema = z.object({ text: z.string(), at: time.nullable() });
+const evidenceSchema = z.object({ text: z.string(), at: time.nullable(), basis: z.enum(BASES) });
+
+const timingsSchema = z.object({
+  leaseDurationSeconds: z.number().nullable(),
+  cadenceMs: z.number(),
+  cadenceLearned: z.boolean(),
+  lateAfterMs: z.number(),
+});
 
 const nextStepSchema = z.object({
   text: z.string(),
@@ -22,6 +29,7 @@ export const findingSchema = z.object({
   resolution: z.string().nullable(),
   parentId: z.string().nullable(),
   summary: z.string(),
+  timings: timingsSchema.nullable().describe("The lock's, as they were at the time."),
   evidence: z.array(evidenceSchema),
   nextSteps: z.array(nextStepSchema),
 });
@@ -29,3 +37,4 @@ export const findingSchema = z.object({
 export type Finding = z.infer<typeof findingSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 export type NextStep = z.infer<typeof nextStepSchema>;
+export type Timings = z.infer<typeof timingsSchema>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BLIND_REASONS, ENDINGS } from './vocabulary';
+import { BLIND_REASONS, ENDINGS, FINDING_KINDS } from './vocabulary';
 
 const time = z.iso.datetime();
 
@@ -18,6 +18,7 @@ const renewalSchema = z.object({
   at: time,
   gapMs: z.number().nullable(),
   writeDelayMs: z.number().nullable(),
+  count: z.number().describe('Above 1, this is the worst of that many routine renewals.'),
 });
 
 export const blindPeriodSchema = z.object({
@@ -27,16 +28,60 @@ export const blindPeriodSchema = z.object({
   message: z.string(),
 });
 
-export const historySchema = z.object({
+/** Who held a lock over a range, and when we could not see. */
+const tenancySchema = z.object({
+  watchedSince: time.describe('Nothing is known of the time before this.'),
+  deletedAt: time.nullable(),
+  terms: z.array(termSchema),
+  previousTerm: termSchema.nullable().describe('The last to end before the range.'),
+  termsFrom: time.nullable().describe('Set if there were too many: earlier ones are left out.'),
+  blind: z.array(blindPeriodSchema),
+});
+
+const statsSchema = z.object({
+  watchedShare: z.number().describe('From 0 to 1.'),
+  leaderlessMs: z.number().describe('Only while we were watching.'),
+  failovers: z.number(),
+  medianFailoverMs: z.number().nullable(),
+  longestFailoverMs: z.number().nullable(),
+  gapP50Ms: z.number().nullable(),
+  gapP99Ms: z.number().nullable(),
+  worstGapMs: z.number().nullable(),
+});
+
+export const historySchema = tenancySchema.extend({
   from: time,
   to: time,
-  watchedSince: time.describe('Nothing is known of the time before this.'),
-  terms: z.array(termSchema),
   renewals: z.array(renewalSchema),
-  blind: z.array(blindPeriodSchema),
+  stats: statsSchema,
+});
+
+const troubleSchema = z.object({
+  findingId: z.string(),
+  kind: z.enum(FINDING_KINDS),
+  start: time,
+  end: time.nullable(),
+});
+
+const bandSchema = tenancySchema.extend({
+  namespace: z.string(),
+  name: z.string(),
+  troubles: z.array(troubleSchema),
+});
+
+export const timelineSchema = z.object({
+  from: time,
+  to: time,
+  items: z.array(bandSchema).describe('Elections with a finding in the range come first.'),
+  total: z.number(),
 });
 
 export type Term = z.infer<typeof termSchema>;
 export type Renewal = z.infer<typeof renewalSchema>;
 export type BlindPeriod = z.infer<typeof blindPeriodSchema>;
+export type Tenancy = z.infer<typeof tenancySchema>;
+export type Stats = z.infer<typeof statsSchema>;
 export type LockHistory = z.infer<typeof historySchema>;
+export type Trouble = z.infer<typeof troubleSchema>;
+export type Band = z.infer<typeof bandSchema>;
+export type Timeline = z.infer<typeof timelineSchema>;

@@ -17,7 +17,7 @@ export interface SourceName {
 }
 
 export function sourceKey({ resource, namespace }: SourceName): string {
-  return `${resource}/${namespace ?? '*'}`;
+  return `${resource} in ${namespace ?? '*'}`;
 }
 
 const RESOURCE_TITLES: Record<Resource, string> = {

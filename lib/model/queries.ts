@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import {
+  EXPORT_FORMATS,
   FINDING_KINDS,
   FINDING_STATES,
   MAX_PAGE_SIZE,
@@ -21,7 +22,8 @@ function pageSize(least: number) {
 
 const instant = z.iso
   .datetime({ offset: true, error: 'must be an RFC 3339 time, such as 2026-01-31T11:52:04Z' })
-  .transform((text) => Date.parse(text));
+  .transform((text) => Date.parse(text))
+  .refine((at) => at >= 0, 'must be after 1970');
 
 const CURSOR_ERROR = 'must be the nextCursor of an earlier page';
 const CURSOR_PREFIX = 'after:';
@@ -60,12 +62,24 @@ export const viewQuery = lockFilter.extend({
 
 export const streamQuery = viewQuery.extend({ limit: pageSize(0).optional() });
 
-export const historyQuery = clusterQuery
+const rangeQuery = clusterQuery
   .extend({ from: instant.optional(), to: instant.optional() })
   .refine(({ from, to }) => from === undefined || to === undefined || from <= to, {
     path: ['from'],
     error: 'must not be after to',
   });
+
+export const historyQuery = rangeQuery.safeExtend({
+  format: z.enum(['json', 'csv']).default('json'),
+});
+
+export const timelineQuery = rangeQuery.safeExtend({
+  namespace: name.optional(),
+  q: search.optional(),
+  limit: paging.limit,
+});
+
+export const exportQuery = clusterQuery.extend({ format: z.enum(EXPORT_FORMATS).default('json') });
 
 export const findingsQuery = clusterQuery.extend({
   state: z.enum(FINDING_STATES).default('open'),
@@ -82,5 +96,8 @@ export type LockFilter = z.infer<typeof lockFilter>;
 export type LocksQuery = z.infer<typeof locksQuery>;
 export type ViewQuery = z.infer<typeof viewQuery>;
 export type StreamQuery = z.infer<typeof streamQuery>;
+export type RangeQuery = z.infer<typeof rangeQuery>;
+export type TimelineQuery = z.infer<typeof timelineQuery>;
+export type ExportQuery = z.infer<typeof exportQuery>;
 export type HistoryQuery = z.infer<typeof historyQuery>;
 export type FindingsQuery = z.infer<typeof findingsQuery>;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { findingSchema } from './finding';
 import { lockSchema } from './lock';
 import { sourceSchema } from './source';
-import { ROLES, SEVERITIES, STATUSES } from './vocabulary';
+import { FINDING_KINDS, ROLES, SEVERITIES, STATUSES } from './vocabulary';
 
 const clusterSummarySchema = z.object({
   name: z.string(),
@@ -10,11 +10,23 @@ const clusterSummarySchema = z.object({
   locks: z.record(z.enum(ROLES), z.record(z.enum(STATUSES), z.number())),
   unreadableElections: z.number(),
   openFindings: z.record(z.enum(SEVERITIES), z.number()).describe('Those with no parent.'),
+  openByKind: z.partialRecord(z.enum(FINDING_KINDS), z.number()).describe('Children too.'),
   namespaces: z.array(z.string()).describe('Those that have a lock.'),
   sources: z.array(sourceSchema),
 });
 
-const summarySchema = z.object({ clusters: z.array(clusterSummarySchema) });
+const storageSchema = z.object({
+  state: z.enum(['saving', 'memory', 'failing']).describe('The demo and replays use memory.'),
+  message: z.string().nullable(),
+});
+
+const summarySchema = z.object({ clusters: z.array(clusterSummarySchema), storage: storageSchema });
+
+/** What to show for a link to a lock that is not among those that exist. */
+export const whereaboutsSchema = z.object({
+  lock: lockSchema.nullable().describe('Its last state, if it was ever seen.'),
+  near: z.array(z.object({ namespace: z.string(), name: z.string() })),
+});
 
 /** All that one screen shows, read at one instant. */
 export const viewSchema = z.object({
@@ -27,6 +39,8 @@ export const viewSchema = z.object({
 
 export type ClusterSummary = z.infer<typeof clusterSummarySchema>;
 export type Summary = z.infer<typeof summarySchema>;
+export type Storage = z.infer<typeof storageSchema>;
+export type Whereabouts = z.infer<typeof whereaboutsSchema>;
 export type View = z.infer<typeof viewSchema>;
 
 export interface Page<Item> {

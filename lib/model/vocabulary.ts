@@ -65,8 +65,18 @@ export type SourceFault = (typeof SOURCE_FAULTS)[number];
 export const SOURCE_STATES = ['connecting', 'watching', ...SOURCE_FAULTS] as const;
 export type SourceState = (typeof SOURCE_STATES)[number];
 
-export const BLIND_REASONS = [...SOURCE_FAULTS, 'paused'] as const;
+export const BLIND_REASONS = [...SOURCE_FAULTS, 'paused', 'not-watched'] as const;
 export type BlindReason = (typeof BLIND_REASONS)[number];
+
+/** How we know a piece of evidence: we saw it, we worked it out, or we could not see at the time. */
+export const BASES = ['observed', 'inferred', 'unseen'] as const;
+export type Basis = (typeof BASES)[number];
+
+export const EXPORT_FORMATS = ['markdown', 'json', 'csv', 'recording'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
+/** What is being watched: a real cluster, a simulated one, or recordings. */
+export type Mode = 'live' | 'demo' | 'replay';
 
 export const SORT_KEYS = ['status', 'name', 'holder', 'gap', 'changes'] as const;
 export type SortKey = (typeof SORT_KEYS)[number];

@@ -4,11 +4,11 @@ import { describeSource, sourceKey } from '@/lib/model/names';
 import type { Reader } from './reader';
 
 /** Logs each change in what we can see, and each finding as it opens and as it resolves. */
-export function logChanges(logger: Logger): (change: Change, read: Reader) => void {
+export function logChanges(logger: Logger, read: Reader): (change: Change) => void {
   const lastSaid = new Map<string, string>();
   const announced = new Set<string>();
 
-  return (change, read) => {
+  return (change) => {
     if (change.type === 'source') {
       const key = sourceKey(change.source);
       const source = read.sources().find((each) => sourceKey(each) === key);

@@ -1,10 +1,11 @@
 import type { EngineOptions } from '@/lib/engine/engine';
 import type { Input, Request } from '@/lib/engine/messages';
+import type { Mode } from '@/lib/model/vocabulary';
 
 /** A cluster as the engine meets it: a source of inputs, ticks included, that answers requests. */
 export interface Feed {
   readonly options: EngineOptions;
-  readonly simulated: boolean;
+  readonly mode: Mode;
   now(): number;
   start(deliver: (input: Input) => void): void;
   /** The answer is delivered later, never during the call. */

@@ -3,62 +3,64 @@ import pLimit from 'p-limit';
 import { TICK_MS, type EngineOptions } from '@/lib/engine/engine';
 import type { Input, Report, Request } from '@/lib/engine/messages';
 import { sourcesFor } from '@/lib/engine/sources';
-import { Client } from '@/lib/kube/client';
+import type { Client } from '@/lib/kube/client';
 import { probe, readObject } from '@/lib/kube/look-ups';
 import { Reflector } from '@/lib/kube/reflector';
-import type { Target } from '@/lib/kube/target';
-import { parseObject } from '@/lib/locks/object';
-import { readRecord } from '@/lib/locks/read-record';
 import { sourceKey } from '@/lib/model/names';
 import { SECOND_MS } from '@/lib/model/time';
-import { KIND_OF_RESOURCE, type Resource } from '@/lib/model/vocabulary';
 import { createClock } from './clock';
 import type { Feed } from './feed';
+import { LockSieve } from './lock-sieve';
 
 /** Ticks come ten times a second, so no input for this long means that we were not running. */
 const LEAST_PAUSE_MS = 1.5 * SECOND_MS;
 const CONCURRENT_READS = 8;
 
-function isWorthKeeping(resource: Resource, raw: unknown): boolean {
-  if (resource === 'leases' || resource === 'nodes') return true;
-  const object = parseObject(raw);
-  return !object || readRecord(KIND_OF_RESOURCE[resource], object) !== null;
+interface Subject {
+  cluster: string;
+  context: string | null;
+  namespaces: string[];
 }
 
 /** A real cluster, on the real clock. */
 export class LiveFeed implements Feed {
-  readonly simulated = false;
+  readonly mode = 'live';
   readonly now = createClock();
   readonly options: EngineOptions;
   private readonly lifetime = new AbortController();
-  private readonly client: Client;
   private readonly reflectors = new Map<string, Reflector>();
   private readonly limitReads = pLimit(CONCURRENT_READS);
   private deliver: ((input: Input) => void) | null = null;
   private lastInputAt: number;
   private ticker: NodeJS.Timeout | undefined;
 
-  constructor(target: Target, cluster: string, namespaces: string[]) {
+  constructor(
+    private readonly client: Client,
+    { cluster, context, namespaces }: Subject,
+  ) {
     this.lastInputAt = this.now();
     this.options = {
       cluster,
-      context: target.context,
+      context,
       sources: sourcesFor(namespaces),
       startedAt: this.lastInputAt,
     };
     // Every request in flight listens for shutdown.
     setMaxListeners(0, this.lifetime.signal);
-    this.client = new Client(target, this.lifetime.signal);
   }
 
   start(deliver: (input: Input) => void): void {
     this.deliver = deliver;
     this.ticker = setInterval(() => this.report({ type: 'tick' }), TICK_MS / 2);
     for (const source of this.options.sources) {
+      const sieve = new LockSieve(source.resource);
       const reflector = new Reflector(this.client, {
         source,
-        keep: (object) => isWorthKeeping(source.resource, object),
-        report: (report) => this.report(report),
+        keep: (object) => sieve.keeps(object),
+        report: (report) => {
+          const sifted = report.type === 'event' ? sieve.sift(report) : report;
+          if (sifted) this.report(sifted);
+        },
       });
       this.reflectors.set(sourceKey(source), reflector);
       void reflector.run(this.lifetime.signal);
@@ -88,6 +90,7 @@ export class LiveFeed implements Feed {
     clearInterval(this.ticker);
     this.limitReads.clearQueue();
     this.lifetime.abort();
+    this.client.close();
   }
 
   private report(report: Report | { type: 'tick' }): void {

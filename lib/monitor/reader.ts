@@ -1,34 +1,25 @@
 import type { Engine } from '@/lib/engine/engine';
 import type { LockEntry } from '@/lib/engine/lock-table';
 import { presentLock, presentSource } from '@/lib/engine/present';
-import type { History } from '@/lib/history/history';
-import type { Finding } from '@/lib/model/finding';
 import { compareOpenFindings } from '@/lib/model/finding-order';
-import type { LockHistory } from '@/lib/model/history';
 import type { Lock } from '@/lib/model/lock';
 import { compareText, lockKey, type LockName } from '@/lib/model/names';
-import {
-  encodeCursor,
-  type FindingsQuery,
-  type HistoryQuery,
-  type LockFilter,
-  type LocksQuery,
-  type ViewQuery,
-} from '@/lib/model/queries';
+import type { LockFilter, LocksQuery, ViewQuery } from '@/lib/model/queries';
 import type { Source } from '@/lib/model/source';
-import { HOUR_MS, toTimestamp } from '@/lib/model/time';
-import type { Page, Summary, View } from '@/lib/model/view';
-import { matchesLock, matchesSearch, sortLocks } from './select-locks';
+import { toTimestamp } from '@/lib/model/time';
+import type { Page, Storage, Summary, View } from '@/lib/model/view';
+import { paginate } from './paginate';
+import { matchesLock, sortLocks } from './select-locks';
 import { summarize } from './summarize';
 
 const MAX_FINDINGS_IN_VIEW = 200;
 
-/** Every question that a route or a stream can ask. Nothing here changes anything. */
+/** Every question about the present that a route or a stream can ask. */
 export class Reader {
   constructor(
     private readonly engine: Engine,
-    private readonly history: History,
     readonly now: () => number,
+    private readonly storage: () => Storage,
   ) {}
 
   get cluster(): string {
@@ -36,7 +27,8 @@ export class Reader {
   }
 
   summary({ namespace, name }: LockFilter = {}): Summary {
-    return { clusters: [summarize(this.engine, name === undefined ? namespace : undefined)] };
+    const cluster = summarize(this.engine, name === undefined ? namespace : undefined);
+    return { clusters: [cluster], storage: this.storage() };
   }
 
   sources(): Source[] {
@@ -83,56 +75,8 @@ export class Reader {
     };
   }
 
-  lockHistory(name: LockName, query: HistoryQuery): LockHistory | undefined {
-    const lock = this.entry(lockKey(name))?.lock;
-    if (!lock) return undefined;
-    const to = query.to ?? Math.max(this.now(), query.from ?? 0);
-    const range = { from: query.from ?? to - HOUR_MS, to };
-    return this.history.ofLock(lock.key, this.engine.sights.of(lock).source, range);
-  }
-
-  finding(id: string): Finding | undefined {
-    return this.history.finding(id);
-  }
-
-  /** Newest first. */
-  findings({ limit, cursor, ...filter }: FindingsQuery): Page<Finding> {
-    const position = ({ openedAt, id }: Finding) => `${openedAt} ${id}`;
-    const findings = this.history
-      .findings()
-      .filter((finding) => matchesFinding(filter, finding))
-      .sort((a, b) => compareText(position(b), position(a)));
-    const rest = findings.filter((finding) => cursor === undefined || position(finding) < cursor);
-    return paginate(rest, limit, findings.length, position);
-  }
-
   private matching(filter: LockFilter): LockEntry[] {
     const entries = [...this.engine.locks.entries()];
     return entries.filter(({ lock, standing }) => matchesLock(filter, lock, standing));
   }
-}
-
-function paginate<Item>(
-  rest: Item[],
-  limit: number,
-  total: number,
-  keyOf: (item: Item) => string,
-): Page<Item> {
-  const items = rest.slice(0, limit);
-  const last = rest.length > limit ? items.at(-1) : undefined;
-  return { items, total, nextCursor: last === undefined ? null : encodeCursor(keyOf(last)) };
-}
-
-function matchesFinding(filter: Omit<FindingsQuery, 'limit'>, finding: Finding): boolean {
-  const { state, kind, severity, parentId, namespace, name, q } = filter;
-  const isAbout = (lock: LockName) =>
-    (namespace ?? lock.namespace) === lock.namespace && (name ?? lock.name) === lock.name;
-  return (
-    (state === 'all' || (state === 'open') === (finding.resolvedAt === null)) &&
-    (kind ?? finding.kind) === finding.kind &&
-    (severity ?? finding.severity) === finding.severity &&
-    (parentId ?? finding.parentId) === finding.parentId &&
-    ((namespace ?? name) === undefined || finding.locks.some(isAbout)) &&
-    matchesSearch(q, `${finding.kind} ${finding.summary}`)
-  );
 }

@@ -1,5 +1,6 @@
 import type { Engine } from '@/lib/engine/engine';
 import { presentSource } from '@/lib/engine/present';
+import { isAbout } from '@/lib/model/finding-filter';
 import type { ClusterSummary } from '@/lib/model/view';
 import type { Status } from '@/lib/model/vocabulary';
 
@@ -23,8 +24,11 @@ export function summarize(engine: Engine, namespace: string | undefined): Cluste
   }
 
   const openFindings = { critical: 0, warning: 0, advice: 0 };
-  for (const { severity, parentId } of engine.ledger.open()) {
+  const openByKind: ClusterSummary['openByKind'] = {};
+  for (const finding of engine.ledger.open()) {
+    const { severity, parentId, kind } = finding;
     if (parentId === null) openFindings[severity] += 1;
+    if (isAbout(finding, { namespace })) openByKind[kind] = (openByKind[kind] ?? 0) + 1;
   }
 
   return {
@@ -33,6 +37,7 @@ export function summarize(engine: Engine, namespace: string | undefined): Cluste
     locks,
     unreadableElections,
     openFindings,
+    openByKind,
     namespaces: [...namespaces].sort(),
     sources: engine.sights.all.map((sight) => presentSource(cluster, sight)),
   };

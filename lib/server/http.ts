@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { RequestListener, Server } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { ConfigError } from '@/lib/config/config-error';
+import { describeError } from '@/lib/model/errors';
 import type { HandleRequest } from './web-app';
 
 /** A kubelet's probes need not know the prefix. */
@@ -51,7 +52,7 @@ export async function listen(
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
+    const cause = describeError(error);
     throw new ConfigError(
       `Cannot listen on ${hostInUrl}:${port} (${cause}). Try another --port or --host.`,
     );

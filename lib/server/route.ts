@@ -16,6 +16,24 @@ export function notFound(message: string): Response {
   return failure(404, 'not-found', message);
 }
 
+/** `name` is made safe for the header. */
+export function download({
+  name,
+  type,
+  text,
+}: {
+  name: string;
+  type: string;
+  text: string;
+}): Response {
+  const headers = {
+    ...NO_STORE,
+    'Content-Type': `${type}; charset=utf-8`,
+    'Content-Disposition': `attachment; filename="${name.replace(/[^\w.-]+/g, '_')}"`,
+  };
+  return new Response(text, { headers });
+}
+
 export interface Call<Query, Params> {
   monitor: Monitor;
   query: Query;
@@ -26,7 +44,7 @@ export interface Call<Query, Params> {
 /** A GET handler whose query string is checked first. An empty parameter counts as left out. */
 export function route<Query extends { cluster?: string | undefined }, Params>(
   schema: z.ZodType<Query>,
-  answer: (call: Call<Query, Params>) => Response,
+  answer: (call: Call<Query, Params>) => Response | Promise<Response>,
 ) {
   return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== '');

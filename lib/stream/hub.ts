@@ -57,11 +57,18 @@ export class Hub {
       this.locks.set(change.key, change.before);
     }
     if (change.type === 'finding') this.findings.set(change.finding.id, change.finding);
-    this.eventful ||= change.type === 'lock' ? change.moved : change.type !== 'renewal';
+    const isRoutine = change.type === 'renewal' || change.type === 'write';
+    this.eventful ||= change.type === 'lock' ? change.moved : !isRoutine;
+  }
+
+  /** The summary changed for a reason that is not the engine's. */
+  noteSummary(): void {
+    this.eventful = true;
   }
 
   private flush(): void {
-    const now = this.read.now();
+    // Not the monitor's clock, which in a replay stands still.
+    const now = performance.now();
     if (!this.eventful && now - this.flushedAt < ROUTINE_FLUSH_MS) return;
     this.flushedAt = now;
 

@@ -1,6 +1,7 @@
 import type { LockEntry } from '@/lib/engine/lock-table';
 import type { Standing } from '@/lib/engine/messages';
 import type { Finding } from '@/lib/model/finding';
+import { isAbout } from '@/lib/model/finding-filter';
 import { lockKey } from '@/lib/model/names';
 import type { LockFilter, ViewQuery } from '@/lib/model/queries';
 import { SECOND_MS } from '@/lib/model/time';
@@ -27,12 +28,7 @@ export interface Subscription {
 /** Each change to a lock that matches, or did until this change, and to the findings in scope. */
 export function changeSubscription(asked: LockFilter): Subscription {
   const filter = asked.name === undefined ? { ...asked, role: asked.role ?? 'election' } : asked;
-  const isInScope = ({ locks }: Finding) =>
-    locks.length === 0 ||
-    locks.some(
-      ({ namespace, name }) =>
-        (filter.namespace ?? namespace) === namespace && (filter.name ?? name) === name,
-    );
+  const isInScope = (finding: Finding) => finding.locks.length === 0 || isAbout(finding, filter);
 
   return {
     opening: '',

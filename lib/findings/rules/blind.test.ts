@@ -5,7 +5,7 @@ test('an API server that is down for 30 s is one critical finding, with the rest
   const cluster = new Scenario({ namespaces: ['a', 'b'] }).start().wait(5).disconnect();
   expect(cluster.wait(29).findings()).toEqual([]);
 
-  const [parent, ...rest] = cluster.wait(2).history.findings();
+  const [parent, ...rest] = cluster.wait(2).journal.findings;
   expect(parent).toMatchObject({ kind: 'blind', severity: 'critical', parentId: null });
   expect(rest.map(({ parentId }) => parentId)).toEqual(Array(5).fill(parent.id));
 

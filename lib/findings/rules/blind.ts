@@ -2,7 +2,7 @@ import { describeSource } from '@/lib/model/names';
 import { remedyFor } from '@/lib/model/next-steps';
 import { formatDuration, SECOND_MS } from '@/lib/model/time';
 import type { Resource } from '@/lib/model/vocabulary';
-import { fact } from '../evidence';
+import { observed, unseen } from '../evidence';
 import type { Rule, SourceSubject } from '../rule';
 
 const UNREADABLE_FOR_MS = 30 * SECOND_MS;
@@ -30,10 +30,11 @@ export const blind: Rule<SourceSubject> = {
       severity: sight.source.resource === 'leases' ? 'critical' : 'advice',
       since,
       summary: `leasewatch cannot read ${describeSource(sight.source)}.`,
+      timings: null,
       evidence: [
-        fact(sight.listed ? 'We last heard from this source.' : 'We began to try.', since),
-        fact(sight.message ?? 'No reason was given.'),
-        fact(CONSEQUENCES[sight.source.resource]),
+        observed(sight.listed ? 'We last heard from this source.' : 'We began to try.', since),
+        observed(sight.message ?? 'No reason was given.'),
+        unseen(CONSEQUENCES[sight.source.resource]),
       ],
       nextSteps: [remedyFor(context, sight.source, sight.state)],
     };

@@ -8,7 +8,17 @@ import {
   readRecord,
 } from '@/lib/model/next-steps';
 import { formatDuration } from '@/lib/model/time';
-import { blame, fact, holderName, lastRenewal, usualPace, whatFollowed } from '../evidence';
+import {
+  blame,
+  holderName,
+  inferred,
+  lastRenewal,
+  observed,
+  timingsOf,
+  unseen,
+  usualPace,
+  whatFollowed,
+} from '../evidence';
 import type { LockSubject, Rule } from '../rule';
 
 /** An election has had no holder for longer than any standby would take. */
@@ -31,22 +41,23 @@ export const leaderless: Rule<LockSubject> = {
     const window = formatDuration(thresholds.leaderlessMs);
     const confirmation =
       subject.checkRecord() === 'unchanged'
-        ? 'A direct read of the lock agreed with our watch.'
-        : 'A direct read of the lock got no answer, so this rests on our watch alone.';
+        ? observed('A direct read of the lock agreed with our watch.')
+        : unseen('A direct read of the lock got no answer, so this rests on our watch alone.');
     const clean = wasReleasedCleanly(tenure);
     return {
       severity: clean ? 'warning' : 'critical',
       since: silence.since,
       summary: clean ? `${lock.key} was released and has no leader.` : `${lock.key} has no leader.`,
+      timings: timingsOf(tenure),
       evidence: [
         howItWasLost(tenure),
-        fact(
+        observed(
           `Nobody took over within ${window}, the longest that a running standby would need.`,
-          silence.countedFrom + thresholds.leaderlessMs,
+          silence.reachedAt.overdue,
         ),
         ...blame(controlPlane),
         usualPace(tenure),
-        fact(confirmation),
+        confirmation,
       ],
       nextSteps: [
         ...(controlPlane.state === 'stalled' ? [checkControlPlane(context)] : []),
@@ -72,5 +83,6 @@ function howItWasLost(tenure: Tenure): Evidence {
   const text = wasReleasedCleanly(tenure)
     ? 'released the lock, as a controller does when it is stopped or scaled to zero'
     : 'failed to renew in time and gave up the lock';
-  return fact(`${holderName(tenure)} ${text}.`, silence.since);
+  const basis = silence.received ? observed : inferred;
+  return basis(`${holderName(tenure)} ${text}.`, silence.since);
 }

@@ -1,6 +1,14 @@
 import { describeNode, listPodsOnNode, readRecord } from '@/lib/model/next-steps';
 import { formatDuration } from '@/lib/model/time';
-import { blame, fact, lastRenewal, usualPace, whatFollowed } from '../evidence';
+import {
+  blame,
+  lastRenewal,
+  observed,
+  timingsOf,
+  unseen,
+  usualPace,
+  whatFollowed,
+} from '../evidence';
 import type { LockSubject, Rule } from '../rule';
 
 /** A Node's lease has been silent for its duration, and the Node is not on its way out. */
@@ -25,21 +33,22 @@ export const nodeHeartbeatLost: Rule<LockSubject> = {
     const { silence, thresholds } = tenure;
     const node =
       subject.checkNode() === 'present'
-        ? 'The Node exists, and no autoscaler has marked it for removal.'
-        : 'We could not read the Node, so we cannot rule out that it is being removed.';
+        ? observed('The Node exists, and no autoscaler has marked it for removal.')
+        : unseen('We could not read the Node, so we cannot rule out that it is being removed.');
     return {
       severity: 'warning',
       since: silence.since,
       summary: `Node ${lock.name} has stopped sending heartbeats.`,
+      timings: timingsOf(tenure),
       evidence: [
         lastRenewal(tenure),
-        fact(
+        observed(
           `No heartbeat for ${formatDuration(thresholds.expiredMs)}: the lease ran out.`,
-          silence.countedFrom + thresholds.expiredMs,
+          silence.reachedAt.expired,
         ),
         ...blame(subject.controlPlane()),
         usualPace(tenure),
-        fact(node),
+        node,
       ],
       nextSteps: [
         describeNode(context, lock.name),

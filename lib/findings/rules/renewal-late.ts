@@ -1,6 +1,15 @@
 import { checkControlPlane, findHolderPod, readRecord } from '@/lib/model/next-steps';
 import { formatDuration } from '@/lib/model/time';
-import { blame, fact, holderName, lastRenewal, usualPace, whatFollowed } from '../evidence';
+import {
+  blame,
+  holderName,
+  inferred,
+  lastRenewal,
+  observed,
+  timingsOf,
+  usualPace,
+  whatFollowed,
+} from '../evidence';
 import type { LockSubject, Rule } from '../rule';
 
 /** A held election's silence passed its late threshold. `leaderless` takes over from it. */
@@ -32,10 +41,11 @@ export const renewalLate: Rule<LockSubject> = {
       severity: 'warning',
       since: silence.since,
       summary: `${holderName(tenure)} is late renewing ${lock.key}.`,
+      timings: timingsOf(tenure),
       evidence: [
         lastRenewal(tenure),
-        fact(late, silence.countedFrom + thresholds.lateMs),
-        ...(silence.hasExpired ? [fact(expired, silence.countedFrom + thresholds.expiredMs)] : []),
+        observed(late, silence.reachedAt.late),
+        ...(silence.hasExpired ? [inferred(expired, silence.reachedAt.expired)] : []),
         ...blame(controlPlane),
         usualPace(tenure),
       ],

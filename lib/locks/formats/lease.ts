@@ -17,6 +17,13 @@ const specSchema = z.object(
   { error: 'the spec is not an object' },
 );
 
+export const SPEC_FIELDS = Object.keys(specSchema.shape);
+
+const IDENTITY_LABEL = 'apiserver.kubernetes.io/identity';
+const OLD_IDENTITY_LABEL = 'k8s.io/component';
+const SHARD_LABEL = 'alpha.sharding.timebertt.dev/controllerring';
+export const ROLE_LABELS = [IDENTITY_LABEL, OLD_IDENTITY_LABEL, SHARD_LABEL];
+
 type Spec = z.infer<typeof specSchema>;
 type Metadata = KubeObject['metadata'];
 
@@ -27,9 +34,7 @@ const API_SERVER_CADENCE_MS = 10 * SECOND_MS;
 const ONE_SHOT_LOCKS = new Set(['longhorn-manager-upgrade-lock', 'longhorn-manager-webhook-lock']);
 
 function isApiServerIdentity({ labels = {} }: Metadata): boolean {
-  return (
-    'apiserver.kubernetes.io/identity' in labels || labels['k8s.io/component'] === 'kube-apiserver'
-  );
+  return IDENTITY_LABEL in labels || labels[OLD_IDENTITY_LABEL] === 'kube-apiserver';
 }
 
 function roleFromShape(metadata: Metadata, spec: Spec): Role | undefined {
@@ -41,7 +46,7 @@ function roleFromShape(metadata: Metadata, spec: Spec): Role | undefined {
     owningNode?.name === metadata.name || (namedForHolder && !spec.acquireTime);
   if (metadata.namespace === NODE_LEASE_NAMESPACE && isKubeletShaped) return 'node';
 
-  const isShard = 'alpha.sharding.timebertt.dev/controllerring' in (metadata.labels ?? {});
+  const isShard = SHARD_LABEL in (metadata.labels ?? {});
   const isMembership = isShard || (namedForHolder && !spec.leaseTransitions);
   if (isApiServerIdentity(metadata) || isMembership) return 'heartbeat';
 

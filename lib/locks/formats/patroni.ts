@@ -10,6 +10,8 @@ const annotationsSchema = z.object({
   transitions: counter,
 });
 
+export const PATRONI_ANNOTATIONS = Object.keys(annotationsSchema.shape);
+
 export const patroni: LockFormat = {
   name: 'patroni',
   kinds: ['ConfigMap', 'Endpoints'],

@@ -1,4 +1,6 @@
 import { findingsQuery } from '@/lib/model/queries';
 import { json, route } from '@/lib/server/route';
 
-export const GET = route(findingsQuery, ({ monitor, query }) => json(monitor.read.findings(query)));
+export const GET = route(findingsQuery, async ({ monitor, query }) =>
+  json(await monitor.archive.findings(query)),
+);

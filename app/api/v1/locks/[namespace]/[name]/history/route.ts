@@ -1,11 +1,18 @@
+import { historyToCsv } from '@/lib/export/csv';
 import { lockKey, type LockName } from '@/lib/model/names';
 import { historyQuery, type HistoryQuery } from '@/lib/model/queries';
-import { json, notFound, route, type Call } from '@/lib/server/route';
+import { download, json, notFound, route, type Call } from '@/lib/server/route';
 
 export const GET = route(
   historyQuery,
-  ({ monitor, params, query }: Call<HistoryQuery, LockName>) => {
-    const history = monitor.read.lockHistory(params, query);
-    return history ? json(history) : notFound(`No lock ${lockKey(params)} has been seen.`);
+  async ({ monitor, params, query }: Call<HistoryQuery, LockName>) => {
+    const history = await monitor.archive.lockHistory(params, query);
+    if (!history) return notFound(`No lock ${lockKey(params)} has been seen.`);
+    if (query.format === 'json') return json(history);
+    return download({
+      name: `${params.name}.csv`,
+      type: 'text/csv',
+      text: historyToCsv(params, history),
+    });
   },
 );

@@ -1,30 +1,33 @@
 // Recordings from a real kube-apiserver and real client-go electors.
 
-import { readFileSync } from 'node:fs';
-import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { Scenario } from '@/testing/scenario';
+import { presentLock } from '@/lib/engine/present';
+import { replay } from '@/testing/replay';
 
-function replay(name) {
-  const text = gunzipSync(readFileSync(`testing/samples/${name}.jsonl.gz`)).toString();
-  const lines = text
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-  const cluster = new Scenario({ startedAt: Date.parse(lines[0].receivedAt) }).start();
-  for (const { receivedAt, type, object } of lines) {
-    cluster.wait((Date.parse(receivedAt) - cluster.now) / 1000);
-    if (type === 'DELETED') cluster.delete(object);
-    else cluster.write(object);
-  }
-  return cluster;
+async function play(sample) {
+  const { engine, terms, findings, changes } = await replay(`testing/samples/${sample}.jsonl.gz`);
+  const ofType = (type) => changes.filter((change) => change.type === type);
+  return {
+    findings,
+    lock(key) {
+      const { lock, standing } = engine.locks.get(key.includes('/') ? key : `apps/${key}`);
+      return presentLock('default', lock, standing.status, engine.now);
+    },
+    past: (name) => ({
+      terms: terms.filter((term) => term.name === name),
+      renewals: ofType('renewal').flatMap(({ key, renewal }) =>
+        key === `apps/${name}` ? renewal : [],
+      ),
+      blind: ofType('blind'),
+    }),
+  };
 }
 
 const clock = (timestamp) => timestamp?.slice(11, 21) ?? null;
 const endings = (cluster, name) => cluster.past(name).terms.map(({ ending }) => ending);
 
-describe('handovers', () => {
-  const cluster = replay('handovers');
+describe('handovers', async () => {
+  const cluster = await play('handovers');
   const { terms, renewals, blind } = cluster.past('web');
 
   test('a crash, a release and a last crash are three terms, through a deletion and a freeze', () => {
@@ -43,7 +46,7 @@ describe('handovers', () => {
   });
 
   test('each silence is late, and only the one with no standby becomes leaderless', () => {
-    const findings = cluster.history.findings();
+    const { findings } = cluster;
     expect(
       findings.map((f) => [f.kind, f.locks[0].name, clock(f.openedAt), clock(f.resolvedAt)]),
     ).toEqual([
@@ -79,8 +82,8 @@ describe('handovers', () => {
   });
 });
 
-describe('two etcd stalls', () => {
-  const cluster = replay('etcd-stall');
+describe('two etcd stalls', async () => {
+  const cluster = await play('etcd-stall');
 
   test.each(['attacher', 'provisioner', 'resizer'])(
     '%s, at 15/10/2, gives up in the longer',
@@ -94,11 +97,13 @@ describe('two etcd stalls', () => {
   });
 
   test('every election but the patient one is late twice, and none is leaderless', () => {
-    const findings = cluster.history.findings();
+    const { findings } = cluster;
     expect(findings.map(({ locks }) => locks[0].name).sort()).toEqual(
       ['attacher', 'doubled', 'provisioner', 'resizer'].flatMap((name) => [name, name]),
     );
-    expect(new Set(cluster.findings())).toEqual(new Set(['warning renewal-late']));
+    expect(new Set(findings.map(({ severity, kind }) => `${severity} ${kind}`))).toEqual(
+      new Set(['warning renewal-late']),
+    );
   });
 
   test('a stuck write shows as write delay', () => {

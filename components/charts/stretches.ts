@@ -1,0 +1,43 @@
+import { allTerms, unseenSpans } from '@/lib/model/coverage';
+import type { Tenancy, Trouble } from '@/lib/model/history';
+import { shortHolder } from '@/lib/model/names';
+import { clip, toSpan, vacanciesAfter, type Span } from '@/lib/model/spans';
+
+export interface Stretch extends Span {
+  type: 'term' | 'leaderless' | 'late' | 'unseen';
+  label: string;
+}
+
+export function unseenOn(axis: Span, tenancy: Tenancy): Stretch[] {
+  const { termsFrom } = tenancy;
+  const why = 'There are too many terms to draw. Choose a shorter range.';
+  const omitted =
+    termsFrom === null ? [] : clip({ start: axis.start, end: Date.parse(termsFrom), why }, axis);
+  return [...unseenSpans(tenancy, axis), ...omitted].map(({ why: label, ...span }) => ({
+    ...span,
+    type: 'unseen',
+    label,
+  }));
+}
+
+/** What a band draws, bottom first: whatever we could not see covers all the rest. */
+export function stretchesOn(axis: Span, tenancy: Tenancy, troubles: Trouble[] = []): Stretch[] {
+  const terms = allTerms(tenancy);
+  const until = tenancy.deletedAt === null ? axis.end : Date.parse(tenancy.deletedAt);
+  const stretches: Stretch[] = [
+    ...terms.map((term): Stretch => ({
+      ...toSpan(term, axis.end),
+      type: 'term',
+      label: shortHolder(term.holder),
+    })),
+    ...troubles
+      .filter(({ kind }) => kind === 'renewal-late')
+      .map((trouble): Stretch => ({ ...toSpan(trouble, axis.end), type: 'late', label: 'late' })),
+    ...vacanciesAfter(terms, until).map((span): Stretch => ({
+      ...span,
+      type: 'leaderless',
+      label: 'no leader',
+    })),
+  ];
+  return [...stretches.flatMap((stretch) => clip(stretch, axis)), ...unseenOn(axis, tenancy)];
+}

@@ -1,0 +1,34 @@
+import { Check, Copy } from 'lucide-react';
+import type { ExportFormat } from '@/lib/model/vocabulary';
+import { DownloadLink } from '../ui/download-link';
+import { useCopy } from '../ui/use-copy';
+import { apiUrl, findingPath } from '../url/paths';
+
+export function FindingExports({ id }: { id: string }) {
+  const { copied, copy } = useCopy();
+  const urlOf = (format: ExportFormat) => apiUrl(`${findingPath(id)}/export`, { format });
+
+  async function copyMarkdown() {
+    const response = await fetch(urlOf('markdown')).catch(() => null);
+    const wasCopied = response?.ok === true && (await copy(await response.text()));
+    // Where the browser allows no copying, the same text can still be had as a file.
+    if (!wasCopied) location.assign(urlOf('markdown'));
+  }
+
+  const Icon = copied ? Check : Copy;
+  return (
+    <div className="flex flex-wrap items-center gap-x-4">
+      <button
+        type="button"
+        className="flex control items-center gap-1.5"
+        onClick={() => void copyMarkdown()}
+      >
+        <Icon aria-hidden className="size-4" />
+        {copied ? 'Copied' : 'Copy as Markdown'}
+      </button>
+      <DownloadLink href={urlOf('json')}>JSON</DownloadLink>
+      <DownloadLink href={urlOf('csv')}>CSV</DownloadLink>
+      <DownloadLink href={urlOf('recording')}>Recording</DownloadLink>
+    </div>
+  );
+}

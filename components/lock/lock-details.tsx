@@ -1,0 +1,90 @@
+import { isAbout } from '@/lib/model/finding-filter';
+import type { Lock } from '@/lib/model/lock';
+import { speakingKind } from '@/lib/model/lock-kind';
+import {
+  describeNode,
+  findHolderPod,
+  listElectionEvents,
+  readRecord,
+} from '@/lib/model/next-steps';
+import { FindingList } from '../findings/finding-list';
+import { useLive } from '../live/live-provider';
+import { DownloadLink } from '../ui/download-link';
+import { NextSteps } from '../ui/next-steps';
+import { Panel } from '../ui/panel';
+import { apiUrl, lockPath } from '../url/paths';
+import { isLiveAndShort, useRange } from '../url/range';
+import { EarlierFindings } from './earlier-findings';
+import { HistoryPanel } from './history-panel';
+import { LockFacts } from './lock-facts';
+import { LockHeadline } from './lock-headline';
+import { RecordList } from './record-list';
+import { TermList } from './term-list';
+import { useHistory } from './use-history';
+
+export function LockDetails({ lock }: { lock: Lock }) {
+  const { view, cluster } = useLive();
+  const range = useRange()[0] ?? { preset: lock.deletedAt === null ? '15m' : '30d' };
+  const past = useHistory(
+    lock,
+    range,
+    [isLiveAndShort(range) && lock.silentSince, lock.status].join(),
+  );
+  const { history } = past;
+
+  const findings = (view?.findings ?? []).filter((finding) => isAbout(finding, lock));
+  const { cadenceMs, lateAfterMs } = lock;
+  const isSilent = lock.status === 'late' || lock.status === 'expired';
+  const download = (format: string) =>
+    apiUrl(`${lockPath(lock)}/history`, { from: history?.from, to: history?.to, format });
+
+  return (
+    <>
+      <LockHeadline lock={lock} findings={findings} />
+      {findings.length > 0 && (
+        <section aria-label="Open findings" className="overflow-hidden card">
+          <FindingList findings={findings} />
+        </section>
+      )}
+      <LockFacts lock={lock} />
+      {cadenceMs !== null && lateAfterMs !== null && (
+        <HistoryPanel
+          title="Renewal latency"
+          range={range}
+          {...past}
+          timings={{ ...lock, cadenceMs, lateAfterMs }}
+          hasTerms={lock.role === 'election'}
+          silentSince={isSilent ? lock.silentSince : null}
+        >
+          <DownloadLink href={download('json')} name={`${lock.name}.json`}>
+            JSON
+          </DownloadLink>
+          <DownloadLink href={download('csv')}>CSV</DownloadLink>
+        </HistoryPanel>
+      )}
+      <div className="grid items-start gap-4 lg:grid-cols-2">
+        <div className="min-w-0 space-y-4">
+          {lock.role === 'election' && history && (
+            <Panel title="Terms">
+              <TermList history={history} />
+            </Panel>
+          )}
+          <Panel title="Records">
+            <RecordList records={lock.records} />
+          </Panel>
+        </div>
+        <Panel title="What to run">
+          <NextSteps steps={stepsFor(lock, cluster?.context ?? null)} />
+        </Panel>
+      </div>
+      <EarlierFindings lock={lock} />
+    </>
+  );
+}
+
+function stepsFor(lock: Lock, context: string | null) {
+  const read = readRecord(context, lock, speakingKind(lock));
+  if (lock.role === 'node') return [describeNode(context, lock.name), read];
+  const pod = lock.lastHolder === null ? [] : [findHolderPod(context, lock, lock.lastHolder)];
+  return [...pod, ...(lock.role === 'election' ? [listElectionEvents(context, lock)] : []), read];
+}

@@ -1,0 +1,27 @@
+import { FlaskConical, History } from 'lucide-react';
+import type { Mode } from '@/lib/model/vocabulary';
+import { useLive } from '../live/live-provider';
+import { formatDateTime } from '../ui/format-time';
+
+/** Says, on every page, when what is shown is not a real cluster as it is now. */
+export function ModeLabel({ mode }: { mode: Mode }) {
+  const { view } = useLive();
+  if (mode === 'live') return null;
+  const Icon = mode === 'demo' ? FlaskConical : History;
+  return (
+    <p className="border-b bg-raised px-3 py-1.5 text-center text-xs text-muted">
+      <Icon aria-hidden className="mr-1.5 inline size-3.5 align-text-bottom" />
+      {mode === 'demo' ? (
+        <>
+          <strong className="text-ink">Demo.</strong> This cluster is simulated. To watch yours,
+          start with <code className="whitespace-nowrap">--kubeconfig FILE</code>.
+        </>
+      ) : (
+        <>
+          <strong className="text-ink">Replay.</strong> Nothing here is live. The clock stands at
+          the end of the recording{view && `, ${formatDateTime(Date.parse(view.now), 'utc')} UTC`}.
+        </>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,25 @@
+import { useEffect, useState } from 'react';
+
+const CONFIRMATION_MS = 1500;
+
+/** `copy` says whether it worked: there is no clipboard over plain HTTP. `copied` is true briefly. */
+export function useCopy(): { copied: boolean; copy: (text: string) => Promise<boolean> } {
+  const [copied, setCopied] = useState(false);
+
+  useEffect(() => {
+    if (!copied) return;
+    const timer = setTimeout(() => setCopied(false), CONFIRMATION_MS);
+    return () => clearTimeout(timer);
+  }, [copied]);
+
+  async function copy(text: string): Promise<boolean> {
+    try {
+      await navigator.clipboard.writeText(text);
+      setCopied(true);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+  return { copied, copy };
+}

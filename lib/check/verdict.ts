@@ -1,0 +1,106 @@
+import type { CheckOptions } from '@/lib/config/flags';
+import type { Engine } from '@/lib/engine/engine';
+import type { Journal } from '@/lib/engine/journal';
+import type { LockEntry } from '@/lib/engine/lock-table';
+import { presentLock, presentSource } from '@/lib/engine/present';
+import type { Finding } from '@/lib/model/finding';
+import { worseOf } from '@/lib/model/finding-order';
+import type { Term } from '@/lib/model/history';
+import type { Lock } from '@/lib/model/lock';
+import { compareText, describeSource, lockKey } from '@/lib/model/names';
+import type { Source } from '@/lib/model/source';
+import { toTimestamp } from '@/lib/model/time';
+import { SEVERITIES } from '@/lib/model/vocabulary';
+
+export interface Report {
+  cluster: string;
+  from: string;
+  to: string;
+  locks: Lock[];
+  terms: Term[];
+  findings: Finding[];
+  sources: Source[];
+}
+
+export interface Outcome {
+  result: 'ok' | 'found' | 'cannotJudge';
+  failOn: CheckOptions['failOn'];
+  matches: Finding[];
+  doubts: string[];
+}
+
+export function reportOf(engine: Engine, { terms, findings }: Journal): Report {
+  const { cluster, startedAt } = engine.options;
+  const locks = [...engine.locks.entries()]
+    .map(({ lock, standing }) => presentLock(cluster, lock, standing.status, engine.now))
+    .sort((a, b) => compareText(lockKey(a), lockKey(b)));
+  const sources = engine.sights.all.map((sight) => presentSource(cluster, sight));
+  return {
+    cluster,
+    from: toTimestamp(startedAt),
+    to: toTimestamp(engine.now),
+    locks,
+    terms,
+    findings,
+    sources,
+  };
+}
+
+function isSuspect({ lock, standing: { role, status } }: LockEntry, engine: Engine): boolean {
+  const tenure = lock.judgeable;
+  if (!tenure || !engine.sights.canJudge(lock) || status === 'dormant') return false;
+  if (role === 'node') return status === 'unknown' || status === 'late';
+  if (role !== 'election' || engine.ledger.find(lock.key, 'leaderless')) return false;
+  return status !== 'renewing' || !tenure.silence.observed;
+}
+
+/** What may be in trouble, but has not been watched for long enough to say. */
+export function suspectsOf(engine: Engine): string[] {
+  // A source that has been read before may be only reconnecting, until it is called blind.
+  const sources = engine.sights.all.filter(
+    (sight) =>
+      sight.source.resource === 'leases' &&
+      !sight.sees &&
+      (sight.listed || sight.message === null) &&
+      !engine.ledger.find(sight.key, 'blind'),
+  );
+  const locks = [...engine.locks.entries()].filter((entry) => isSuspect(entry, engine));
+  return [
+    ...sources.map(({ source }) => describeSource(source)),
+    ...locks.map(({ lock }) => lock.key),
+  ];
+}
+
+/** Why "no finding" would not mean "no trouble". */
+export function doubtsOf(
+  engine: Engine,
+  undecided: string[],
+  { isLive }: { isLive: boolean },
+): string[] {
+  const blind = engine.sights.all.filter(
+    (sight) => sight.source.resource === 'leases' && !sight.sees,
+  );
+  const isEmpty = !isLive && [...engine.locks.entries()].length === 0;
+  return [
+    ...blind.map(({ source, message }) =>
+      `${describeSource(source)} could not be read. ${message ?? ''}`.trim(),
+    ),
+    ...undecided.map((key) => `${key} was still in doubt at the end.`),
+    ...(isEmpty ? ['The recordings hold no lock.'] : []),
+  ];
+}
+
+export function judge(findings: Finding[], failOn: Outcome['failOn'], doubts: string[]): Outcome {
+  const matches = findings.filter(({ kind, severity }) =>
+    failOn.some(
+      (what) =>
+        what === kind ||
+        SEVERITIES.some((each) => each === what && worseOf(severity, each) === severity),
+    ),
+  );
+  // That we are blind is no fault of the cluster's, unless it is what was asked about.
+  const isProof = ({ kind }: Finding) =>
+    kind !== 'blind' || doubts.length === 0 || failOn.includes('blind');
+  if (matches.some(isProof)) return { result: 'found', failOn, matches, doubts };
+  return { result: doubts.length > 0 ? 'cannotJudge' : 'ok', failOn, matches, doubts };
+}

@@ -1,0 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const EXIT = { ok: 0, found: 1, cannotJudge: 2 } as const;
+
+const POLL_MS = 100;
+
+/** Exits once all that was printed has left, which for a pipe takes time. */
+export async function exit(code: number): Promise<never> {
+  for (const stream of [process.stdout, process.stderr]) {
+    await new Promise((resolve) => stream.write('', resolve));
+  }
+  return process.exit(code);
+}
+
+/** Aborts when the user or the system asks us to stop. */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => stop.abort());
+  return stop.signal;
+}
+
+export async function waitUntil(isDone: () => boolean, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && !isDone()) await sleep(POLL_MS);
+}

@@ -1,0 +1,58 @@
+import { open } from 'node:fs/promises';
+import { PassThrough } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { constants, createGzip } from 'node:zlib';
+import { ConfigError } from '@/lib/config/config-error';
+import type { RecordOptions } from '@/lib/config/flags';
+import { Engine } from '@/lib/engine/engine';
+import { encodeEnd, encodeInput, encodeStart } from '@/lib/evidence/recording-lines';
+import { describeError } from '@/lib/model/errors';
+import { describeSource } from '@/lib/model/names';
+import { formatDuration } from '@/lib/model/time';
+import { drive } from '@/lib/monitor/drive';
+import { EXIT, exit, stopSignal, waitUntil } from './lifetime';
+import { feedAskedFor } from './subject';
+
+/** The engine runs too, so that the recording holds the answers to the questions that it asks. */
+export async function record(options: RecordOptions): Promise<void> {
+  const { out } = options;
+  const feed = feedAskedFor(options);
+  const cannotWrite = (error: unknown) => {
+    throw new ConfigError(`Cannot write ${out}: ${describeError(error)}.`);
+  };
+  const file = await open(out, 'w').catch(cannotWrite);
+  // Each write is flushed, so a recording that is cut off can be read up to there.
+  const lines = out.endsWith('.gz')
+    ? createGzip({ flush: constants.Z_SYNC_FLUSH })
+    : new PassThrough();
+  const written = pipeline(lines, file.createWriteStream()).catch(cannotWrite);
+
+  console.error(
+    `Recording ${feed.options.cluster} for ${formatDuration(options.for)}. Ctrl-C ends it early.`,
+  );
+  const stop = stopSignal();
+  const endAt = feed.now() + options.for;
+  const engine = new Engine(feed.options);
+  lines.write(encodeStart(feed.options, { hasAnswers: true }));
+  drive(feed, engine, {
+    onInput(input) {
+      if (input.type !== 'tick') lines.write(encodeInput(input));
+    },
+  });
+
+  await Promise.race([written, waitUntil(() => engine.now >= endAt, stop)]);
+  feed.stop();
+  lines.end(encodeEnd(engine.now));
+  await written;
+
+  const unread = engine.sights.all.filter(({ listed }) => !listed);
+  for (const { source, message } of unread) {
+    console.error(
+      `leasewatch: warning: ${describeSource(source)} could not be read. ${message ?? ''}`,
+    );
+  }
+  console.error(`Wrote ${out}.`);
+  await exit(
+    unread.some(({ source }) => source.resource === 'leases') ? EXIT.cannotJudge : EXIT.ok,
+  );
+}

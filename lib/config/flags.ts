@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import { FINDING_KINDS, SEVERITIES } from '@/lib/model/vocabulary';
+import * as value from './values';
+
+/** Each flag's argument, if it takes one, and its line in `--help`. */
+export const flagHelp = z.registry<{ argument?: string; help: string }>();
+
+function flag<Schema extends z.ZodType>(
+  argument: string | undefined,
+  help: string,
+  schema: Schema,
+): Schema {
+  flagHelp.add(schema, { argument, help });
+  return schema;
+}
+
+const clusterName = flag('<name>', "default: the context's name", value.text.max(253).optional());
+
+const cluster = z.object({
+  kubeconfig: flag(
+    '<file>',
+    'default: KUBECONFIG, then ~/.kube/config, then the in-cluster account',
+    value.text.optional(),
+  ),
+  context: flag('<name>', 'default: the current context', value.text.optional()),
+  clusterName,
+  namespace: flag(
+    '<name...>',
+    'watch only these namespaces; default: all',
+    value.listOf(value.namespace).default([]),
+  ),
+  demo: flag(undefined, 'watch a simulated cluster', value.switchOn.default(false)),
+});
+
+const server = z.object({
+  host: flag(
+    '<address>',
+    'address to listen on; default: 127.0.0.1',
+    value.text.default('127.0.0.1'),
+  ),
+  port: flag(
+    '<number>',
+    'port to listen on, or 0 for any; default: 3000',
+    value.port.default(3000),
+  ),
+  basePath: flag(
+    '<path>',
+    'serve under this prefix, such as /tools/leases',
+    value.basePath.default(''),
+  ),
+  logLevel: flag(
+    '<level>',
+    'info, warn, error or silent; default: info',
+    value.oneOf(['info', 'warn', 'error', 'silent']).default('info'),
+  ),
+});
+
+const dataDir = flag(
+  '<folder>',
+  "where serve keeps history; default: the user's data folder",
+  value.text.optional(),
+);
+
+export const serveFlags = cluster.extend({
+  ...server.shape,
+  dataDir,
+  retention: flag(
+    '<duration>',
+    'how long to keep history; default: 30d',
+    value.durationMs.default(30 * DAY_MS),
+  ),
+});
+
+// The other commands keep no history. They take --data-dir so that one set of flags suits them all.
+
+export const replayFlags = server.extend({ clusterName, dataDir });
+
+export const recordFlags = cluster.extend({
+  for: flag(
+    '<duration>',
+    'how long to record; default: 10m',
+    value.durationMs.default(10 * MINUTE_MS),
+  ),
+  out: flag('<file>', 'where to write; gzipped if it ends in .gz', value.text),
+  dataDir,
+});
+
+export const checkFlags = cluster.extend({
+  for: flag(
+    '<duration>',
+    'how long to watch at least; default: 30s',
+    value.durationMs.default(30 * SECOND_MS),
+  ),
+  file: flag('<file...>', 'judge these recordings instead of a cluster', value.several.default([])),
+  failOn: flag(
+    '<what...>',
+    'a severity, meaning that or worse, or a kind of finding; default: critical',
+    value.listOf(value.oneOf([...SEVERITIES, ...FINDING_KINDS])).default(['critical']),
+  ),
+  output: flag(
+    '<format>',
+    'text or json; default: text',
+    value.oneOf(['text', 'json']).default('text'),
+  ),
+  dataDir,
+});
+
+export type ClusterOptions = z.infer<typeof cluster>;
+export type ServerOptions = z.infer<typeof server>;
+export type ServeOptions = z.infer<typeof serveFlags>;
+export type ReplayOptions = z.infer<typeof replayFlags>;
+export type RecordOptions = z.infer<typeof recordFlags>;
+export type CheckOptions = z.infer<typeof checkFlags>;

@@ -1,0 +1,25 @@
+import type { Finding } from '@/lib/model/finding';
+import type { Term } from '@/lib/model/history';
+import { lockKey } from '@/lib/model/names';
+import type { Change } from './messages';
+
+/** Every term and finding of one run, each as it last stood, in the order that they began. */
+export class Journal {
+  private readonly termsByKey = new Map<string, Term>();
+  private readonly findingsById = new Map<string, Finding>();
+
+  get terms(): Term[] {
+    return [...this.termsByKey.values()];
+  }
+
+  get findings(): Finding[] {
+    return [...this.findingsById.values()];
+  }
+
+  note(change: Change): void {
+    const keyOf = (term: Term) => `${lockKey(term)} ${term.start}`;
+    if (change.type === 'term') this.termsByKey.set(keyOf(change.term), change.term);
+    if (change.type === 'term-withdrawn') this.termsByKey.delete(keyOf(change.term));
+    if (change.type === 'finding') this.findingsById.set(change.finding.id, change.finding);
+  }
+}

@@ -1,0 +1,34 @@
+import type { ExportFormat } from '@/lib/model/vocabulary';
+import { incidentToCsv } from './csv';
+import { chronicle, type Incident } from './incident';
+import { toMarkdown } from './markdown';
+import { toRecording } from './recording';
+
+function toJson(incident: Incident): string {
+  const { finding, children, locks } = incident;
+  const histories = locks.map(({ lock: { namespace, name }, history }) => ({
+    namespace,
+    name,
+    ...history,
+  }));
+  return JSON.stringify(
+    { finding, children, timeline: chronicle(incident), locks: histories },
+    null,
+    2,
+  );
+}
+
+const FORMATS: Record<
+  ExportFormat,
+  { extension: string; type: string; write: (incident: Incident) => string }
+> = {
+  markdown: { extension: 'md', type: 'text/markdown', write: toMarkdown },
+  json: { extension: 'json', type: 'application/json', write: toJson },
+  csv: { extension: 'csv', type: 'text/csv', write: incidentToCsv },
+  recording: { extension: 'jsonl', type: 'application/x-ndjson', write: toRecording },
+};
+
+export function exportIncident(incident: Incident, format: ExportFormat) {
+  const { extension, type, write } = FORMATS[format];
+  return { name: `${incident.finding.id}.${extension}`, type, text: write(incident) };
+}

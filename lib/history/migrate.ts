@@ -1,0 +1,18 @@
+import { Migrator, type Migration } from 'kysely';
+import * as initial from './migrations/0001-initial';
+import type { Database } from './schema';
+
+/** One that has been released never changes. Each has a database in `testing/databases`. */
+export const MIGRATIONS: Record<string, Migration> = { '0001-initial': initial };
+
+export const MIGRATIONS_TABLE = 'migrations';
+
+export async function migrate(db: Database): Promise<void> {
+  const { error } = await new Migrator({
+    db,
+    provider: { getMigrations: () => Promise.resolve(MIGRATIONS) },
+    migrationTableName: MIGRATIONS_TABLE,
+    migrationLockTableName: `${MIGRATIONS_TABLE}_lock`,
+  }).migrateToLatest();
+  if (error instanceof Error) throw error;
+}

@@ -1,0 +1,108 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { sql } from 'kysely';
+import { describe, expect, test } from 'vitest';
+import { exportIncident } from '@/lib/export/export-incident';
+import { T0 } from '@/testing/objects';
+import { remember, scratchDirectory } from '@/testing/remembered';
+import { Scenario } from '@/testing/scenario';
+import { MIGRATIONS } from './migrate';
+import { openStore, recallFrom } from './open-store';
+import { openFile } from './sqlite/open';
+
+const KIND = { name: 'kind', address: 'here', uid: 'one' };
+
+async function pathFor(directory, identity) {
+  const { db, path } = await openStore(directory, { ...KIND, ...identity });
+  await db.destroy();
+  return path;
+}
+
+describe('whose history a file is', () => {
+  test.each([
+    ['the same cluster at another address', {}, { address: 'there' }, true],
+    ['the same address while the cluster is down', {}, { uid: null }, true],
+    ['a cluster that was down the first time', { uid: null }, {}, true],
+    ['another cluster of that name at that address', {}, { uid: 'two' }, false],
+    ['another address, with no way to ask', { uid: null }, { uid: null, address: 'there' }, false],
+    ['another name', {}, { name: '../other' }, false],
+  ])('%s', async (_name, first, second, isSame) => {
+    const directory = scratchDirectory();
+    const path = await pathFor(directory, first);
+    expect((await pathFor(directory, second)) === path).toBe(isSame);
+    expect(readdirSync(directory).filter((file) => file.endsWith('.db'))).toHaveLength(
+      isSame ? 1 : 2,
+    );
+  });
+});
+
+describe('a database that must not be used is refused by name, and left untouched', () => {
+  const edit = (statement) => async (path) => {
+    const db = await openFile(path);
+    await sql.raw(statement).execute(db);
+    await db.destroy();
+  };
+  const spoil = (change) => (path) => writeFileSync(path, change(readFileSync(path)));
+
+  test.each([
+    ['that is no database', spoil(() => 'hello'.repeat(1000)), 'is damaged'],
+    ['that was cut short', spoil((bytes) => bytes.subarray(0, 20_000)), 'is damaged'],
+    [
+      'with a page overwritten',
+      spoil((bytes) => bytes.fill(0xff, 8 * 4096, 9 * 4096)),
+      'is damaged',
+    ],
+    [
+      'with a later migration',
+      edit("insert into migrations values ('0999-later', '')"),
+      'was written by a newer',
+    ],
+    ['with a later version', edit('pragma user_version = 999'), 'was written by a newer'],
+    ["that is another program's", edit('drop table migrations'), "is not leasewatch's"],
+  ])('one %s', async (_name, change, cause) => {
+    const directory = scratchDirectory();
+    const path = await pathFor(directory);
+    await change(path);
+    const contents = () =>
+      readdirSync(directory).map((file) => readFileSync(join(directory, file), 'base64'));
+    const before = contents();
+    await expect(openStore(directory, KIND)).rejects.toThrow(`${path} ${cause}`);
+    expect(contents()).toEqual(before);
+  });
+});
+
+test('a folder that cannot be written gives a store in memory, and says why', async () => {
+  const file = join(scratchDirectory(), 'file');
+  writeFileSync(file, '');
+  expect(await openStore(join(file, 'data'), KIND)).toMatchObject({
+    path: null,
+    fault: expect.stringContaining('ENOTDIR'),
+  });
+});
+
+// Each was written by `testing/write-database.ts` when its migration was the latest.
+test.each(Object.keys(MIGRATIONS))('a database of schema %s opens, whole', async (version) => {
+  const path = join(scratchDirectory(), 'history.db');
+  writeFileSync(path, gunzipSync(readFileSync(`testing/databases/${version}.db.gz`)));
+  const store = { db: await openFile(path), path, fault: null };
+  const cluster = new Scenario({ startedAt: T0 + 3_600_000 });
+  cluster.restart(await recallFrom(store), () => undefined);
+  const past = await remember(cluster, { store });
+
+  expect(cluster.lock('web')).toMatchObject({ holder: 'b', cadenceMs: 2000, leaderChanges: 1 });
+  const { terms, blind, stats } = await past.of('web', { from: T0 });
+  expect(terms.map(({ holder, ending }) => [holder, ending])).toEqual([
+    ['a', 'released'],
+    ['b', 'expired'],
+  ]);
+  expect(blind.map(({ reason }) => reason)).toEqual(['unreachable', 'not-watched']);
+  expect(stats.gapP50Ms).toBeCloseTo(2000, -2);
+
+  const { items } = await past.findings();
+  expect(items.map(({ kind }) => kind)).toEqual(['leaderless', 'renewal-late']);
+  expect(cluster.engine.ledger.open()).toEqual([items[0]]);
+  const { text } = exportIncident(await past.archive.incident(items[0]), 'recording');
+  expect(text.match(/MODIFIED/g)).toHaveLength(30);
+  await store.db.destroy();
+});

@@ -1,0 +1,47 @@
+import { ConfigError } from '@/lib/config/config-error';
+import type { Memory } from '@/lib/engine/engine';
+import { describeError } from '@/lib/model/errors';
+import { recall } from './recall';
+import type { Database } from './schema';
+import { locateDatabase, type ClusterIdentity } from './sqlite/data-dir';
+import { openFile, openInMemory } from './sqlite/open';
+
+export interface Store {
+  db: Database;
+  /** Null if it lives in memory. */
+  path: string | null;
+  /** Why it lives in memory although it should not. */
+  fault: string | null;
+}
+
+export async function openMemoryStore(fault: string | null = null): Promise<Store> {
+  return { db: await openInMemory(), path: null, fault };
+}
+
+/** A disk that cannot be written must not keep the live view from anyone. */
+export async function openStore(directory: string, identity: ClusterIdentity): Promise<Store> {
+  try {
+    const { path, claim } = locateDatabase(directory, identity);
+    const db = await openFile(path);
+    claim();
+    return { db, path, fault: null };
+  } catch (error) {
+    if (error instanceof ConfigError) throw error;
+    const cause = describeError(error);
+    return openMemoryStore(
+      `${directory} cannot be written (${cause}). Until that is mended and leasewatch is restarted, history is kept only in memory.`,
+    );
+  }
+}
+
+/** Rows that pass SQLite's own check may still have been spoilt. */
+export async function recallFrom({ db, path }: Store): Promise<Memory | null> {
+  try {
+    return await recall(db);
+  } catch (error) {
+    const cause = describeError(error);
+    throw new ConfigError(
+      `The history database ${path ?? ''} is damaged (${cause}). Move it away, or give another --data-dir.`,
+    );
+  }
+}

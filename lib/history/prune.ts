@@ -1,0 +1,70 @@
+import { setImmediate as yieldToWatch } from 'node:timers/promises';
+import type { ExpressionBuilder } from 'kysely';
+import { lockKey } from '@/lib/model/names';
+import { HOUR_MS } from '@/lib/model/time';
+import type { Database, Tables } from './schema';
+
+const LOCKS_PER_TRANSACTION = 25;
+
+/** Deletes all that ended before the cutoff, a few locks at a time. */
+export async function prune(
+  db: Database,
+  cutoff: number,
+  isWatched: (key: string) => boolean,
+): Promise<void> {
+  const locks = await db
+    .selectFrom('locks')
+    .select(['id', 'namespace', 'name', 'saved_at'])
+    .execute();
+  for (let index = 0; index < locks.length; index += LOCKS_PER_TRANSACTION) {
+    const some = locks.slice(index, index + LOCKS_PER_TRANSACTION);
+    const ids = some.map(({ id }) => id);
+    const former = some.filter((lock) => lock.saved_at < cutoff && !isWatched(lockKey(lock)));
+    await db.transaction().execute(async (transaction) => {
+      await pruneLocks(transaction, ids, cutoff);
+      for (const { id } of former) await deleteLock(transaction, id);
+    });
+    await yieldToWatch();
+  }
+
+  await db.deleteFrom('findings').where('resolved_at', '<', cutoff).execute();
+  await db.deleteFrom('finding_locks').where('end_at', '<', cutoff).execute();
+  await db.deleteFrom('blind_periods').where('end_at', '<', cutoff).execute();
+  await db.deleteFrom('runs').where('end_at', '<', cutoff).execute();
+}
+
+async function pruneLocks(db: Database, ids: number[], cutoff: number): Promise<void> {
+  await db
+    .deleteFrom('summaries')
+    .where('lock_id', 'in', ids)
+    .where('width_minutes', 'in', [1, 60])
+    .where('start_at', '<', cutoff - HOUR_MS)
+    .execute();
+  await db
+    .deleteFrom('renewals')
+    .where('lock_id', 'in', ids)
+    .where('abnormal', 'in', [0, 1])
+    .where('at', '<', cutoff)
+    .execute();
+  await db.deleteFrom('writes').where('lock_id', 'in', ids).where('end_at', '<', cutoff).execute();
+  // The last term before the cutoff stays: it says whether there was a leader at the cutoff.
+  const lastBeforeCutoff = (query: ExpressionBuilder<Tables, 'terms'>) =>
+    query
+      .selectFrom('terms as later')
+      .select(({ fn }) => fn.max('later.start_at').as('start_at'))
+      .whereRef('later.lock_id', '=', 'terms.lock_id')
+      .where('later.start_at', '<', cutoff);
+  await db
+    .deleteFrom('terms')
+    .where('lock_id', 'in', ids)
+    .where('start_at', '<', cutoff)
+    .where('start_at', '<', lastBeforeCutoff)
+    .execute();
+}
+
+async function deleteLock(db: Database, id: number): Promise<void> {
+  await db.deleteFrom('locks').where('id', '=', id).execute();
+  for (const table of ['terms', 'renewals', 'summaries', 'writes'] as const) {
+    await db.deleteFrom(table).where('lock_id', '=', id).execute();
+  }
+}

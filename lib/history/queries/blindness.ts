@@ -1,0 +1,104 @@
+import type { BlindScope } from '@/lib/engine/messages';
+import type { BlindPeriod, Tenancy } from '@/lib/model/history';
+import type { SourceName } from '@/lib/model/names';
+import { subtract, type Span } from '@/lib/model/spans';
+import { toOptionalTimestamp, toTimestamp } from '@/lib/model/time';
+import { fromJson } from '../schema';
+import type { Shelves } from './shelves';
+
+const MAX_PERIODS = 5000;
+const NOT_WATCHED = {
+  reason: 'not-watched',
+  message: 'leasewatch was not running, or was not watching this namespace.',
+} as const;
+
+type Period = Span & Pick<BlindPeriod, 'reason' | 'message'>;
+export type BlindnessOf = (scope: BlindScope) => Pick<Tenancy, 'watchedSince' | 'blind'>;
+
+/** Reads a range's runs and blind periods once, and returns how to tell them for any lock. */
+export async function loadBlindness(
+  { db, queues, run }: Shelves,
+  range: Span,
+): Promise<BlindnessOf> {
+  const earlier = await db
+    .selectFrom('runs')
+    .select(['start_at', 'end_at', 'sources'])
+    .where('start_at', '<', run.startedAt)
+    .orderBy('start_at')
+    .execute();
+  const runs = [
+    ...earlier.map((row) => ({
+      start: row.start_at,
+      end: row.end_at,
+      sources: fromJson<SourceName[]>(row.sources),
+    })),
+    { start: run.startedAt, end: Infinity, sources: run.sources },
+  ];
+
+  const rows = await queues.blind_periods.over(
+    () =>
+      db
+        .selectFrom('blind_periods')
+        .selectAll()
+        .where('start_at', '<=', range.end)
+        .where((where) =>
+          where.or([where('end_at', 'is', null), where('end_at', '>=', range.start)]),
+        )
+        .orderBy('start_at', 'desc')
+        .limit(MAX_PERIODS)
+        .execute(),
+    (row) => row.start_at <= range.end,
+  );
+  // Beyond the limit we cannot say when we were blind, so we claim to know nothing.
+  const knownFrom =
+    rows.length >= MAX_PERIODS ? Math.min(...rows.map((row) => row.start_at)) : -Infinity;
+
+  return ({ resource, namespace, name }) => {
+    const watching = runs.filter(({ sources }) =>
+      sources.some(
+        (each) => each.resource === resource && (each.namespace ?? namespace) === namespace,
+      ),
+    );
+    const since = Math.max(knownFrom, watching[0]?.start ?? run.startedAt);
+    const absences = subtract({ start: since, end: Infinity }, watching).map((span) => ({
+      ...span,
+      ...NOT_WATCHED,
+    }));
+    const failures = rows
+      .filter(
+        (row) =>
+          row.resource === resource &&
+          ['', namespace].includes(row.namespace) &&
+          ['', name].includes(row.name),
+      )
+      .map(({ start_at: start, end_at, reason, message }) => {
+        // A period that was open when its run ended, ended with it.
+        const end = end_at ?? runs.findLast((each) => each.start <= start)?.end ?? start;
+        return { start, end, reason, message };
+      });
+
+    const periods = joinNeighbours([...absences, ...failures].sort((a, b) => a.start - b.start));
+    return {
+      watchedSince: toTimestamp(since),
+      blind: periods
+        .filter(({ start, end }) => start <= range.end && end >= range.start)
+        .map((each) => ({
+          ...each,
+          start: toTimestamp(each.start),
+          end: toOptionalTimestamp(each.end === Infinity ? null : each.end),
+        })),
+    };
+  };
+}
+
+/** Downtime, and the moment after it until the watch is up, are one period. */
+function joinNeighbours(periods: Period[]): Period[] {
+  const joined: Period[] = [];
+  for (const period of periods) {
+    const last = joined.at(-1);
+    if (last?.reason === period.reason && period.start <= last.end)
+      last.end = Math.max(last.end, period.end);
+    else joined.push({ ...period });
+  }
+  return joined;
+}

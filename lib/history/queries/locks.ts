@@ -1,0 +1,57 @@
+import { gunzipSync } from 'node:zlib';
+import type { Lock } from '@/lib/model/lock';
+import type { LockName } from '@/lib/model/names';
+import type { Span } from '@/lib/model/spans';
+import { fromJson, lockId } from '../schema';
+import type { Shelves } from './shelves';
+
+/** A lock as we last saw it. */
+export async function storedLock({ db, queues }: Shelves, key: string): Promise<Lock | undefined> {
+  const id = lockId(key);
+  const [row] = await queues.locks.over(
+    () => db.selectFrom('locks').selectAll().where('id', '=', id).execute(),
+    (each) => each.id === id,
+  );
+  return row && fromJson<Lock>(row.body);
+}
+
+/** The elections that may have existed in the range, deleted ones included. */
+export async function electionsIn({ db, queues }: Shelves, range: Span): Promise<LockName[]> {
+  const stored = await db
+    .selectFrom('locks')
+    .select(['id', 'namespace', 'name', 'role', 'first_seen_at', 'deleted_at'])
+    .where('role', '=', 'election')
+    .execute();
+  const rows = new Map([...queues.locks.rows(), ...stored].map((row) => [row.id, row]));
+  return [...rows.values()]
+    .filter(
+      (row) =>
+        row.role === 'election' &&
+        row.first_seen_at <= range.end &&
+        (row.deleted_at ?? Infinity) >= range.start,
+    )
+    .map(({ namespace, name }) => ({ namespace, name }));
+}
+
+/** Lines of a recording, from the chunks that touch the range and from memory. */
+export async function recordedLines(
+  { db, queues, trails }: Shelves,
+  key: string,
+  range: Span,
+): Promise<string> {
+  const id = lockId(key);
+  const unsaved = trails.get(key)?.unsavedLines() ?? '';
+  const chunks = await queues.writes.over(
+    () =>
+      db
+        .selectFrom('writes')
+        .selectAll()
+        .where('lock_id', '=', id)
+        .where('start_at', '<=', range.end)
+        .where('end_at', '>=', range.start)
+        .execute(),
+    (row) => row.lock_id === id && row.start_at <= range.end && row.end_at >= range.start,
+  );
+  chunks.sort((a, b) => a.start_at - b.start_at || a.end_at - b.end_at);
+  return chunks.map(({ lines }) => gunzipSync(lines).toString()).join('') + unsaved;
+}

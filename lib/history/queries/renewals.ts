@@ -1,0 +1,132 @@
+import type { Renewal } from '@/lib/model/history';
+import type { Span } from '@/lib/model/spans';
+import { DAY_MS, MINUTE_MS, toTimestamp } from '@/lib/model/time';
+import { addEncoded, addGap, type Histogram } from '../histogram';
+import { lockId, type Tables } from '../schema';
+import type { SummaryRow } from '../summarizer';
+import type { Shelves } from './shelves';
+
+// These bound the rows that any range reads, so a month loads as fast as an hour.
+const LONGEST_IN_MINUTES_MS = DAY_MS / 2;
+const MAX_ABNORMAL = 1000;
+const MAX_ROUTINE = 2000;
+
+type Single = Tables['renewals'];
+
+async function singlesOf(
+  { db, queues, trails }: Shelves,
+  key: string,
+  range: Span,
+): Promise<Single[]> {
+  const id = lockId(key);
+  const latest = (abnormal: 0 | 1, limit: number) =>
+    db
+      .selectFrom('renewals')
+      .selectAll()
+      .where('lock_id', '=', id)
+      .where('abnormal', '=', abnormal)
+      .where('at', '>=', range.start)
+      .where('at', '<=', range.end)
+      .orderBy('at', 'desc')
+      .limit(limit)
+      .execute();
+  const isWanted = ({ lock_id, at }: Single) =>
+    lock_id === id && at >= range.start && at <= range.end;
+  const isLong = range.end - range.start > LONGEST_IN_MINUTES_MS;
+
+  const saved = await queues.renewals.over(
+    async () => [
+      ...(await latest(1, MAX_ABNORMAL)),
+      ...(isLong ? [] : await latest(0, MAX_ROUTINE)),
+    ],
+    isWanted,
+  );
+  const recent = (trails.get(key)?.recentRenewals() ?? []).filter(isWanted).slice(-MAX_ROUTINE);
+  return [...new Map([...saved, ...recent].map((row) => [row.at, row])).values()].sort(
+    (a, b) => a.at - b.at,
+  );
+}
+
+async function summariesOf(
+  { db, queues, trails }: Shelves,
+  key: string,
+  range: Span,
+  widthMinutes: number,
+) {
+  const id = lockId(key);
+  const from = range.start - widthMinutes * MINUTE_MS;
+  const isWanted = (row: SummaryRow) =>
+    row.lock_id === id &&
+    row.width_minutes === widthMinutes &&
+    row.start_at <= range.end &&
+    row.start_at + row.length_ms >= range.start;
+
+  const saved = await queues.summaries.over(
+    () =>
+      db
+        .selectFrom('summaries')
+        .selectAll()
+        .where('lock_id', '=', id)
+        .where('width_minutes', '=', widthMinutes)
+        .where('start_at', '>=', from)
+        .where('start_at', '<=', range.end)
+        .execute(),
+    isWanted,
+  );
+  const rows = [...saved, ...(trails.get(key)?.openSummaries() ?? [])].filter(isWanted);
+  return [...new Map(rows.map((row) => [row.start_at, row])).values()].sort(
+    (a, b) => a.start_at - b.start_at,
+  );
+}
+
+/** Single renewals where we have them, and elsewhere the worst of each minute or hour. */
+export async function renewalsOf(
+  shelves: Shelves,
+  key: string,
+  range: Span,
+  { hasMinutes }: { hasMinutes: boolean },
+): Promise<{ renewals: Renewal[]; gaps: Histogram }> {
+  const inMinutes = hasMinutes && range.end - range.start <= LONGEST_IN_MINUTES_MS;
+  const summaries = await summariesOf(shelves, key, range, inMinutes ? 1 : 60);
+  const singles = await singlesOf(shelves, key, range);
+
+  const points = new Map(
+    singles.map((row) => [
+      row.at,
+      { gapMs: row.gap_ms, writeDelayMs: row.write_delay_ms, count: 1 },
+    ]),
+  );
+  const uncounted = new Set(singles.filter(({ gap_ms }) => gap_ms !== null));
+  const gaps: Histogram = new Map();
+  const pending = [...uncounted].reverse();
+
+  for (const summary of summaries) {
+    const end = summary.start_at + summary.length_ms;
+    const inside: Single[] = [];
+    for (let row = pending.at(-1); row && row.at <= end; row = pending.at(-1)) {
+      pending.pop();
+      if (row.at >= summary.start_at) inside.push(row);
+    }
+
+    // Where the range cuts through a summary, its singles tell more exactly what lies inside.
+    const worstAt = summary.start_at + summary.worst_after_ms;
+    const isWhole = summary.start_at >= range.start && end <= range.end;
+    const hasWorst = worstAt >= range.start && worstAt <= range.end;
+    if (!hasWorst || (!isWhole && points.has(worstAt))) continue;
+
+    const count = addEncoded(gaps, summary.histogram);
+    for (const row of inside) uncounted.delete(row);
+    if (points.has(worstAt)) continue;
+    points.set(worstAt, {
+      gapMs: summary.worst_gap_ms,
+      writeDelayMs: summary.worst_delay_ms,
+      count,
+    });
+  }
+  for (const { gap_ms } of uncounted) addGap(gaps, gap_ms ?? 0);
+
+  const renewals = [...points]
+    .sort(([a], [b]) => a - b)
+    .map(([at, point]) => ({ at: toTimestamp(at), ...point }));
+  return { renewals, gaps };
+}

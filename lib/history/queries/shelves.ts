@@ -1,0 +1,13 @@
+import type { EngineOptions } from '@/lib/engine/engine';
+import type { Database } from '../schema';
+import type { Trail } from '../trail';
+import type { Queues } from '../unsaved';
+
+/** Everywhere that history can be: on disk, on its way there, or only in memory. */
+export interface Shelves {
+  db: Database;
+  queues: Queues;
+  trails: ReadonlyMap<string, Trail>;
+  /** The present run. */
+  run: EngineOptions;
+}

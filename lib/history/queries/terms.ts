@@ -1,0 +1,40 @@
+import type { Tenancy, Term } from '@/lib/model/history';
+import type { Span } from '@/lib/model/spans';
+import { fromJson, lockId } from '../schema';
+import { WITHDRAWN } from '../unsaved';
+import type { Shelves } from './shelves';
+
+/** The latest terms that touch the range, up to `limit`, and the one before them. */
+export async function termsOf(
+  { db, queues }: Shelves,
+  key: string,
+  range: Span,
+  limit: number,
+): Promise<Pick<Tenancy, 'terms' | 'previousTerm' | 'termsFrom'>> {
+  const id = lockId(key);
+  const latest = db
+    .selectFrom('terms')
+    .selectAll()
+    .where('lock_id', '=', id)
+    .orderBy('start_at', 'desc');
+  // Terms do not overlap, so of those that began earlier only the last can reach into the range.
+  const rows = await queues.terms.over(
+    async () => [
+      ...(await latest
+        .where('start_at', '>', range.start)
+        .where('start_at', '<=', range.end)
+        .limit(limit + 1)
+        .execute()),
+      ...(await latest.where('start_at', '<=', range.start).limit(2).execute()),
+    ],
+    (row) => row.lock_id === id && row.start_at <= range.end && row.body !== WITHDRAWN,
+  );
+  rows.sort((a, b) => a.start_at - b.start_at);
+
+  const inside = rows.filter(({ end_at }) => end_at === null || end_at >= range.start);
+  const terms = inside.slice(-limit).map(({ body }) => fromJson<Term>(body));
+  if (inside.length > limit)
+    return { terms, previousTerm: null, termsFrom: terms[0]?.start ?? null };
+  const previous = rows.at(-inside.length - 1);
+  return { terms, previousTerm: previous ? fromJson<Term>(previous.body) : null, termsFrom: null };
+}

@@ -1,0 +1,44 @@
+import type { Memory } from '@/lib/engine/engine';
+import { lockMemorySchema, type LockMemory } from '@/lib/health/memory';
+import type { Finding } from '@/lib/model/finding';
+import { lockKey } from '@/lib/model/names';
+import { fromJson, type Database } from './schema';
+
+/** What the last run knew when it stopped, or null if there was none. */
+export async function recall(db: Database): Promise<Memory | null> {
+  const run = await db
+    .selectFrom('runs')
+    .selectAll()
+    .orderBy('start_at', 'desc')
+    .executeTakeFirst();
+  if (!run) return null;
+
+  const locks = await db
+    .selectFrom('locks')
+    .select('memory')
+    .where('memory', 'is not', null)
+    .execute();
+  const findings = await db
+    .selectFrom('findings')
+    .select(['topic', 'body'])
+    .where('resolved_at', 'is', null)
+    .execute();
+  const lastRenewals = fromJson<Record<string, number>>(run.last_renewals);
+  return {
+    stoppedAt: run.end_at,
+    locks: locks.flatMap(({ memory }) => {
+      const lock = lockMemorySchema.safeParse(JSON.parse(memory ?? '{}')).data;
+      return lock ? [withLastRenewal(lock, lastRenewals[lockKey(lock)])] : [];
+    }),
+    findings: findings.map(({ topic, body }) => ({
+      topicKey: topic,
+      finding: fromJson<Finding>(body),
+    })),
+  };
+}
+
+function withLastRenewal(lock: LockMemory, renewedAt = -Infinity): LockMemory {
+  const { tenure } = lock;
+  if (!tenure || renewedAt <= tenure.silence.since) return lock;
+  return { ...lock, tenure: { ...tenure, silence: { ...tenure.silence, since: renewedAt } } };
+}

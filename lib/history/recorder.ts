@@ -1,0 +1,221 @@
+import type { Engine } from '@/lib/engine/engine';
+import type { LockEntry } from '@/lib/engine/lock-table';
+import type { BlindScope, Change } from '@/lib/engine/messages';
+import { presentLock } from '@/lib/engine/present';
+import type { Finding } from '@/lib/model/finding';
+import type { BlindPeriod, Term } from '@/lib/model/history';
+import { lockKey } from '@/lib/model/names';
+import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import { lockId } from './schema';
+import { Trail } from './trail';
+import { WITHDRAWN, type Queues } from './unsaved';
+
+const RUN_HEARTBEAT_MS = SECOND_MS / 2;
+const LAST_RENEWALS_MS = 5 * SECOND_MS;
+const TIDY_MS = MINUTE_MS / 2;
+/** A first list brings thousands of node leases at once, and none of them is urgent. */
+const ROUTINE_LOCKS_PER_ROUND = 300;
+
+const timeOf = (timestamp: string | null) => (timestamp === null ? null : Date.parse(timestamp));
+
+/** All of a lock that a restart must get back. While this stays the same, a write is routine. */
+function signatureOf({ lock, standing: { role, holder, exists } }: LockEntry): string {
+  const { tenure } = lock;
+  const judged = tenure && [
+    tenure.occupancy.state,
+    tenure.silence.stage,
+    tenure.rhythm.cadence.learned,
+  ];
+  return [role, exists, lock.kind, judged, holder].join();
+}
+
+/** Turns the engine's changes into rows, and queues them. */
+export class Recorder {
+  readonly trails = new Map<string, Trail>();
+  private readonly signatures = new Map<string, string>();
+  private readonly urgentLocks = new Map<string, number>();
+  private readonly routineLocks = new Map<string, number>();
+  private lastRenewals = '{}';
+  private readonly doneAt = { heartbeat: -Infinity, lastRenewals: -Infinity, tidy: -Infinity };
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly queues: Queues,
+    /** How long single renewals stay in memory. */
+    private readonly recentMs: number,
+  ) {
+    for (const finding of engine.ledger.open()) this.noteOnTrails(finding);
+  }
+
+  note(change: Change): void {
+    switch (change.type) {
+      case 'write':
+        this.trailOf(change.key).addWrite(change.write);
+        break;
+      case 'renewal': {
+        const isElection = this.engine.locks.get(change.key)?.lock.role === 'election';
+        this.trailOf(change.key).addRenewal(change.renewal, isElection);
+        break;
+      }
+      case 'lock':
+        this.noteLock(change.key);
+        break;
+      case 'term':
+        this.noteTerm(change.term, JSON.stringify(change.term));
+        break;
+      case 'term-withdrawn':
+        this.noteTerm(change.term, WITHDRAWN);
+        break;
+      case 'finding':
+        this.noteFinding(change.finding, change.topicKey);
+        break;
+      case 'blind':
+        this.noteBlind(change.scope, change.period);
+        break;
+      case 'source':
+        break;
+    }
+  }
+
+  /** Queues the rows that are made from the engine's present state. */
+  collect({ isLast }: { isLast: boolean }): void {
+    const { now, options } = this.engine;
+    const isDue = (task: keyof typeof this.doneAt, everyMs: number) => {
+      const due = isLast || now - this.doneAt[task] >= everyMs;
+      if (due) this.doneAt[task] = now;
+      return due;
+    };
+
+    const routine = [...this.routineLocks].slice(0, isLast ? Infinity : ROUTINE_LOCKS_PER_ROUND);
+    for (const [key, seenAt] of [...this.urgentLocks, ...routine]) this.saveLock(key, seenAt);
+    if (isDue('tidy', TIDY_MS)) this.tidy(isLast ? Infinity : now);
+    if (isDue('lastRenewals', LAST_RENEWALS_MS)) this.lastRenewals = this.encodeLastRenewals();
+    if (
+      !isDue('heartbeat', RUN_HEARTBEAT_MS) &&
+      this.queues.findings.size + this.queues.terms.size === 0
+    )
+      return;
+    this.queues.runs.put({
+      start_at: options.startedAt,
+      end_at: now,
+      sources: JSON.stringify(options.sources),
+      last_renewals: this.lastRenewals,
+    });
+  }
+
+  private trailOf(key: string): Trail {
+    const trail = this.trails.get(key) ?? new Trail(key, this.queues);
+    this.trails.set(key, trail);
+    return trail;
+  }
+
+  private noteLock(key: string): void {
+    const entry = this.engine.locks.get(key);
+    if (!entry) return;
+    const signature = signatureOf(entry);
+    if (this.signatures.get(key) === signature) return;
+    this.signatures.set(key, signature);
+    this.markLock(key, entry.standing.role === 'election' ? this.urgentLocks : this.routineLocks);
+  }
+
+  private markLock(key: string, marks = this.urgentLocks): void {
+    if (!marks.has(key)) marks.set(key, this.engine.now);
+  }
+
+  private saveLock(key: string, seenAt: number): void {
+    this.urgentLocks.delete(key);
+    this.routineLocks.delete(key);
+    const entry = this.engine.locks.get(key);
+    if (!entry) return;
+
+    const { now, options } = this.engine;
+    const lock = presentLock(options.cluster, entry.lock, entry.standing.status, now);
+    const isOver = lock.deletedAt !== null && lock.role !== 'election';
+    this.queues.locks.put({
+      id: lockId(key),
+      namespace: lock.namespace,
+      name: lock.name,
+      role: lock.role,
+      first_seen_at: seenAt,
+      saved_at: now,
+      deleted_at: timeOf(lock.deletedAt),
+      body: JSON.stringify({ ...lock, recentGapsMs: [] }),
+      memory: isOver ? null : JSON.stringify(entry.lock.remember()),
+    });
+  }
+
+  private noteTerm(term: Term, body: string): void {
+    const key = lockKey(term);
+    this.queues.terms.put({
+      lock_id: lockId(key),
+      start_at: Date.parse(term.start),
+      end_at: timeOf(term.end),
+      body,
+    });
+    this.markLock(key);
+  }
+
+  private noteFinding(finding: Finding, topic: string): void {
+    const { id, kind, severity } = finding;
+    const resolvedAt = timeOf(finding.resolvedAt);
+    this.queues.findings.put({
+      id,
+      topic,
+      kind,
+      severity,
+      parent_id: finding.parentId,
+      opened_at: Date.parse(finding.openedAt),
+      resolved_at: resolvedAt,
+      search_text: `${kind} ${finding.summary}`.toLowerCase(),
+      body: JSON.stringify(finding),
+    });
+    for (const lock of finding.locks) {
+      const span = { start_at: Date.parse(finding.since), end_at: resolvedAt };
+      this.queues.finding_locks.put({
+        finding_id: id,
+        lock_id: lockId(lockKey(lock)),
+        ...lock,
+        kind,
+        ...span,
+      });
+      this.markLock(lockKey(lock));
+    }
+    this.noteOnTrails(finding);
+  }
+
+  private noteOnTrails({ id, locks, since, resolvedAt }: Finding): void {
+    for (const lock of locks)
+      this.trailOf(lockKey(lock)).noteFinding(id, Date.parse(since), timeOf(resolvedAt));
+  }
+
+  private noteBlind({ resource, namespace, name = '' }: BlindScope, period: BlindPeriod): void {
+    this.queues.blind_periods.put({
+      resource,
+      namespace: namespace ?? '',
+      name,
+      // The time before this run began is told by the table of runs.
+      start_at: Math.max(Date.parse(period.start), this.engine.options.startedAt),
+      end_at: timeOf(period.end),
+      reason: period.reason,
+      message: period.message,
+    });
+  }
+
+  /** If a leader changes while we are down, this is the last that we know of the old one. */
+  private encodeLastRenewals(): string {
+    const leading = [...this.engine.locks.entries()].filter(({ lock }) => lock.terms.running);
+    return JSON.stringify(
+      Object.fromEntries(leading.map(({ lock }) => [lock.key, lock.tenure?.silence.since])),
+    );
+  }
+
+  private tidy(dueAt: number): void {
+    for (const [key, trail] of this.trails) {
+      const isForgotten = !this.engine.locks.get(key);
+      trail.tidy(isForgotten ? Infinity : dueAt, this.engine.now - this.recentMs);
+      if (!isForgotten) continue;
+      this.trails.delete(key);
+      this.signatures.delete(key);
+    }
+  }
+}

@@ -1,0 +1,96 @@
+// The tables, as the latest migration leaves them. Times are milliseconds since 1970. Text from a
+// cluster is stored inside JSON, which can hold any character.
+
+import { createHash } from 'node:crypto';
+import type { Kysely } from 'kysely';
+import type { BlindReason, FindingKind, Resource, Role, Severity } from '@/lib/model/vocabulary';
+
+export interface Tables {
+  /** Each time that leasewatch ran. The time between two runs is a blind period. */
+  runs: {
+    start_at: number;
+    /** Moved on every second, so that it is right after a crash too. */
+    end_at: number;
+    sources: string;
+    last_renewals: string;
+  };
+  locks: {
+    id: number;
+    namespace: string;
+    name: string;
+    role: Role;
+    first_seen_at: number;
+    saved_at: number;
+    deleted_at: number | null;
+    /** As the API last showed it. */
+    body: string;
+    /** What the engine needs in order to go on with it. */
+    memory: string | null;
+  };
+  terms: { lock_id: number; start_at: number; end_at: number | null; body: string };
+  findings: {
+    id: string;
+    topic: string;
+    kind: FindingKind;
+    severity: Severity;
+    parent_id: string | null;
+    opened_at: number;
+    resolved_at: number | null;
+    search_text: string;
+    body: string;
+  };
+  finding_locks: {
+    finding_id: string;
+    lock_id: number;
+    namespace: string;
+    name: string;
+    kind: FindingKind;
+    start_at: number;
+    end_at: number | null;
+  };
+  /** An empty namespace or name means all of them. */
+  blind_periods: {
+    resource: Resource;
+    namespace: string;
+    name: string;
+    start_at: number;
+    end_at: number | null;
+    reason: BlindReason;
+    message: string;
+  };
+  /** The abnormal ones, and those around a finding. */
+  renewals: {
+    lock_id: number;
+    abnormal: 0 | 1;
+    at: number;
+    gap_ms: number | null;
+    write_delay_ms: number | null;
+  };
+  /** The renewals of one minute or hour, from the first of them to the last. */
+  summaries: {
+    lock_id: number;
+    width_minutes: number;
+    start_at: number;
+    length_ms: number;
+    worst_after_ms: number;
+    worst_gap_ms: number;
+    worst_delay_ms: number | null;
+    histogram: string;
+  };
+  /** Lines of a recording from around a finding, gzipped. */
+  writes: { lock_id: number; start_at: number; end_at: number; lines: Uint8Array };
+}
+
+export type Database = Kysely<Tables>;
+
+/** Derived from the key, so that a row can be written with no look-up first. It fits in a double. */
+export function lockId(key: string): number {
+  return parseInt(createHash('sha256').update(key).digest('hex').slice(0, 13), 16);
+}
+
+/** For JSON that this program wrote from a value of the same type. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- The caller names the column's type.
+export function fromJson<Value>(text: string): Value {
+  const parse: (json: string) => Value = JSON.parse;
+  return parse(text);
+}

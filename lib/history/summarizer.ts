@@ -1,0 +1,59 @@
+import { MINUTE_MS } from '@/lib/model/time';
+import { addGap, encodeHistogram, type Histogram } from './histogram';
+import type { Tables } from './schema';
+
+export type SummaryRow = Tables['summaries'];
+
+/** Gathers a lock's gaps into one summary for each minute, or each hour. It averages nothing. */
+export class Summarizer {
+  private open: Omit<SummaryRow, 'histogram'> | null = null;
+  private histogram: Histogram = new Map();
+  private unsavedSince: number | null = null;
+
+  constructor(
+    private readonly lockId: number,
+    private readonly widthMinutes: number,
+    private readonly save: (row: SummaryRow) => void,
+  ) {}
+
+  /** The summary that is still filling. */
+  get current(): SummaryRow | null {
+    return this.open && { ...this.open, histogram: encodeHistogram(this.histogram) };
+  }
+
+  add(at: number, gapMs: number, writeDelayMs: number | null): void {
+    const period = (time: number) => Math.floor(time / (this.widthMinutes * MINUTE_MS));
+    if (!this.open || period(at) !== period(this.open.start_at)) {
+      this.saveIfOlderThan(Infinity);
+      this.histogram = new Map();
+      this.open = {
+        lock_id: this.lockId,
+        width_minutes: this.widthMinutes,
+        start_at: at,
+        length_ms: 0,
+        worst_after_ms: 0,
+        worst_gap_ms: gapMs,
+        worst_delay_ms: null,
+      };
+    }
+
+    const { open } = this;
+    open.length_ms = at - open.start_at;
+    if (gapMs > open.worst_gap_ms) {
+      open.worst_gap_ms = gapMs;
+      open.worst_after_ms = open.length_ms;
+    }
+    if (writeDelayMs !== null)
+      open.worst_delay_ms = Math.max(open.worst_delay_ms ?? 0, writeDelayMs);
+    addGap(this.histogram, gapMs);
+    this.unsavedSince ??= at;
+  }
+
+  /** Saves the open summary as it stands, if it has held an unsaved gap since before `time`. */
+  saveIfOlderThan(time: number): void {
+    const row = this.unsavedSince !== null && this.unsavedSince < time ? this.current : null;
+    if (!row) return;
+    this.unsavedSince = null;
+    this.save(row);
+  }
+}

@@ -1,0 +1,80 @@
+import { sql } from 'kysely';
+import type { Database, Tables } from './schema';
+import { WITHDRAWN, type Queue, type Queues } from './unsaved';
+
+/** Small enough that the statements, one for each count of rows, can all stay prepared. */
+const ROWS_PER_STATEMENT = 25;
+/** Routine rows come in bursts on the hour. Spreading them out keeps the watch moving. */
+const ROUTINE_ROWS_PER_ROUND = 2000;
+
+type Column<Table extends keyof Tables> = keyof Tables[Table] & string;
+
+/** Each table's key, and the columns that change when a row is written again. */
+const UPSERTS: { [Table in keyof Tables]: { key: Column<Table>[]; set: Column<Table>[] } } = {
+  runs: { key: ['start_at'], set: ['end_at', 'last_renewals'] },
+  locks: { key: ['id'], set: ['role', 'saved_at', 'deleted_at', 'body', 'memory'] },
+  terms: { key: ['lock_id', 'start_at'], set: ['end_at', 'body'] },
+  findings: { key: ['id'], set: ['severity', 'parent_id', 'resolved_at', 'search_text', 'body'] },
+  finding_locks: { key: ['lock_id', 'start_at', 'finding_id'], set: ['end_at'] },
+  blind_periods: {
+    key: ['resource', 'namespace', 'name', 'start_at'],
+    set: ['end_at', 'reason', 'message'],
+  },
+  renewals: { key: ['lock_id', 'abnormal', 'at'], set: ['gap_ms'] },
+  summaries: {
+    key: ['lock_id', 'width_minutes', 'start_at'],
+    set: ['length_ms', 'worst_after_ms', 'worst_gap_ms', 'worst_delay_ms', 'histogram'],
+  },
+  writes: { key: ['lock_id', 'start_at', 'end_at'], set: ['lines'] },
+};
+
+async function upsert(db: Database, table: keyof Tables, rows: Tables[keyof Tables][]) {
+  const { key, set } = UPSERTS[table];
+  for (let index = 0; index < rows.length; index += ROWS_PER_STATEMENT) {
+    await db
+      .insertInto(table)
+      .values(rows.slice(index, index + ROWS_PER_STATEMENT))
+      .onConflict((conflict) =>
+        conflict
+          .columns(key)
+          .doUpdateSet(Object.fromEntries(set.map((name) => [name, sql.ref(`excluded.${name}`)]))),
+      )
+      .execute();
+  }
+}
+
+/** Writes one round of the queues in one transaction, so a term never lands without its lock. */
+export async function writeRows(db: Database, queues: Queues): Promise<void> {
+  function take<Table extends keyof Tables>(
+    table: Table,
+    queue: Queue<Tables[Table]>,
+    most = Infinity,
+  ) {
+    const rows = queue.rows().slice(0, most);
+    return { table, rows, settle: () => queue.settle(rows) };
+  }
+  const terms = take('terms', queues.terms);
+  const batches = [
+    take('runs', queues.runs),
+    take('locks', queues.locks),
+    terms,
+    take('findings', queues.findings),
+    take('finding_locks', queues.finding_locks),
+    take('blind_periods', queues.blind_periods),
+    take('renewals', queues.renewals, ROUTINE_ROWS_PER_ROUND),
+    take('summaries', queues.summaries, ROUTINE_ROWS_PER_ROUND),
+    take('writes', queues.writes, ROUTINE_ROWS_PER_ROUND),
+  ];
+
+  await db.transaction().execute(async (transaction) => {
+    for (const { table, rows } of batches) await upsert(transaction, table, rows);
+    for (const { lock_id, start_at } of terms.rows.filter(({ body }) => body === WITHDRAWN)) {
+      await transaction
+        .deleteFrom('terms')
+        .where('lock_id', '=', lock_id)
+        .where('start_at', '=', start_at)
+        .execute();
+    }
+  });
+  for (const { settle } of batches) settle();
+}

@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import { SECOND_MS } from '@/lib/model/time';
+import type { Client } from './client';
+import type { Target } from './target';
+
+/** The dashboard must come up promptly even when the API server does not. */
+const PATIENCE_MS = 3 * SECOND_MS;
+
+const namespaceSchema = z.object({ metadata: z.object({ uid: z.string().min(1) }) });
+
+function addressOf({ server, cluster }: Target): string {
+  const file = cluster['certificate-authority'];
+  const data = cluster['certificate-authority-data'];
+  const authority =
+    data === undefined && file !== undefined
+      ? readFileSync(file)
+      : Buffer.from(data ?? '', 'base64');
+  return createHash('sha256')
+    .update(server.origin + server.pathname)
+    .update(authority)
+    .digest('hex');
+}
+
+/** What tells this cluster from another of the same name. kube-system lives as long as it does. */
+export async function identify(client: Client): Promise<{ address: string; uid: string | null }> {
+  const call = {
+    path: '/api/v1/namespaces/kube-system',
+    timeoutMs: PATIENCE_MS,
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  };
+  const reading = client
+    .json(call)
+    .then(({ body }) => namespaceSchema.parse(body).metadata.uid)
+    .catch(() => null);
+  const uid = await Promise.race([reading, sleep(PATIENCE_MS, null, { ref: false })]);
+  return { address: addressOf(client.target), uid };
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import type { RecordKind } from '@/lib/model/vocabulary';
+import { LEADER_ANNOTATION } from './formats/leader-annotation';
+import { ROLE_LABELS, SPEC_FIELDS } from './formats/lease';
+import { PATRONI_ANNOTATIONS } from './formats/patroni';
+import type { KubeObject } from './object';
+
+const ANNOTATIONS = [LEADER_ANNOTATION, ...PATRONI_ANNOTATIONS];
+const nodeSpecSchema = z.object({ taints: z.array(z.object({ key: z.string() })) });
+
+function pick(fields: unknown, keys: readonly string[]): unknown {
+  if (typeof fields !== 'object' || fields === null) return fields ?? undefined;
+  const kept = Object.entries(fields).filter(([key]) => keys.includes(key));
+  return kept.length === 0 ? undefined : Object.fromEntries(kept);
+}
+
+function specOf(kind: RecordKind | 'Node', { spec }: KubeObject): unknown {
+  if (kind === 'Node') return nodeSpecSchema.safeParse(spec).data;
+  return kind === 'Lease' ? pick(spec, SPEC_FIELDS) : undefined;
+}
+
+/**
+ * A lock or a Node as it may be stored or recorded: judged the same, with nothing else in it. Any
+ * other annotation may hold a ConfigMap's data, as `last-applied-configuration` does.
+ */
+export function lockFieldsOnly(kind: RecordKind | 'Node', object: KubeObject): object {
+  const { metadata } = object;
+  return {
+    apiVersion: kind === 'Lease' ? 'coordination.k8s.io/v1' : 'v1',
+    kind,
+    metadata: {
+      name: metadata.name,
+      namespace: metadata.namespace || undefined,
+      uid: metadata.uid || undefined,
+      creationTimestamp: metadata.creationTimestamp ?? undefined,
+      deletionTimestamp: metadata.deletionTimestamp ?? undefined,
+      ownerReferences: metadata.ownerReferences,
+      labels: kind === 'Lease' ? pick(metadata.labels, ROLE_LABELS) : undefined,
+      annotations: kind === 'Lease' ? undefined : pick(metadata.annotations, ANNOTATIONS),
+    },
+    spec: specOf(kind, object),
+  };
+}

@@ -1,0 +1,16 @@
+import type { Tenancy, Term } from './history';
+import { clip, toSpan, type Span } from './spans';
+
+/** A tenancy's terms, with the one before its range first: its vacancy may reach into the range. */
+export function allTerms({ previousTerm, terms }: Tenancy): Term[] {
+  return previousTerm ? [previousTerm, ...terms] : terms;
+}
+
+/** The parts of a range that we know nothing about, and why. */
+export function unseenSpans(tenancy: Tenancy, range: Span): (Span & { why: string })[] {
+  const before = { start: range.start, end: Date.parse(tenancy.watchedSince) };
+  return [
+    { ...before, why: 'This is before our history begins.' },
+    ...tenancy.blind.map((period) => ({ ...toSpan(period, range.end), why: period.message })),
+  ].flatMap((span) => clip(span, range));
+}

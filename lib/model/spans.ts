@@ -1,0 +1,45 @@
+import type { Term } from './history';
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A span in the API's spelling. One with no end lasts until `until`. */
+export function toSpan({ start, end }: { start: string; end: string | null }, until: number): Span {
+  return { start: Date.parse(start), end: end === null ? until : Date.parse(end) };
+}
+
+export function clip<Part extends Span>(part: Part, bounds: Span): Part[] {
+  const [start, end] = [Math.max(part.start, bounds.start), Math.min(part.end, bounds.end)];
+  return start < end ? [{ ...part, start, end }] : [];
+}
+
+/** The parts of a span that none of the holes covers. */
+export function subtract(span: Span, holes: Span[]): Span[] {
+  const rest: Span[] = [];
+  let { start } = span;
+  for (const hole of holes.flatMap((each) => clip(each, span)).sort((a, b) => a.start - b.start)) {
+    if (hole.start > start) rest.push({ start, end: hole.start });
+    start = Math.max(start, hole.end);
+  }
+  return start < span.end ? [...rest, { start, end: span.end }] : rest;
+}
+
+export function totalMs(spans: Span[]): number {
+  return spans.reduce((sum, { start, end }) => sum + end - start, 0);
+}
+
+/** Whether the time after this term is known to have had no leader. */
+export function leavesVacancy({ ending }: Term): boolean {
+  return ending === 'expired' || ending === 'released' || ending === 'gave-up';
+}
+
+/** The stretches with no leader that follow these terms. The last lasts until `until`. */
+export function vacanciesAfter(terms: Term[], until: number): Span[] {
+  return terms.flatMap((term, index) =>
+    term.end !== null && leavesVacancy(term)
+      ? [toSpan({ start: term.end, end: terms[index + 1]?.start ?? null }, until)]
+      : [],
+  );
+}

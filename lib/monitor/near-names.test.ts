@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { nearNames } from './near-names';
+
+const toName = (key) => ({ namespace: key.split('/')[0], name: key.split('/')[1] });
+const KNOWN = [
+  'kube-system/cert-manager-controller',
+  'kube-system/kube-scheduler',
+  'a/web',
+  'b/web',
+].map(toName);
+
+test.each([
+  ['kube-system/kube-sheduler', ['kube-system/kube-scheduler']],
+  ['cert-manager/cert-manager', ['kube-system/cert-manager-controller']],
+  ['b/WEB', ['b/web', 'a/web']],
+  ['a/nothing-like-it', []],
+])('%s is near %j', (asked, near) => {
+  expect(nearNames(toName(asked), KNOWN)).toEqual(near.map(toName));
+});

@@ -1,0 +1,28 @@
+// Writes the test database of the latest schema. Run it once, when you add a migration:
+// npx tsx testing/write-database.ts
+
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import { History } from '@/lib/history/history';
+import { MIGRATIONS } from '@/lib/history/migrate';
+import { openFile } from '@/lib/history/sqlite/open';
+import { Scenario } from './scenario';
+
+const path = `testing/databases/${Object.keys(MIGRATIONS).at(-1)}.db`;
+const cluster = new Scenario();
+const store = { db: await openFile(path), path, fault: null };
+const history = new History(cluster.engine, store, { retentionMs: Infinity });
+cluster.onChange = (change) => history.note(change);
+
+const web = cluster.elector('web');
+cluster.start().wait(120).disconnect().wait(10).start().wait(60);
+web.release();
+cluster.wait(2);
+web.acquire('b');
+cluster.wait(300);
+web.stop();
+cluster.wait(60);
+await history.close();
+
+writeFileSync(`${path}.gz`, gzipSync(readFileSync(path)), { flag: 'wx' });
+rmSync(path);
