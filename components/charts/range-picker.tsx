@@ -4,7 +4,7 @@ import { useState, type SubmitEvent } from 'react';
 import type { Span } from '@/lib/model/spans';
 import { serverNow } from '../live/server-clock';
 import { Segmented } from '../ui/choices';
-import { fromInputValue, toInputValue } from '../ui/format-time';
+import { formatSpan, fromInputValue, toInputValue } from '../ui/format-time';
 import { useDisplayParams } from '../url/params';
 import { fixedRange, PRESETS, type Range } from '../url/range';
 
@@ -17,6 +17,7 @@ interface Props {
 
 export function RangePicker({ range, shown, onChange }: Props) {
   const [editing, setEditing] = useState<Span | null>(null);
+  const [{ tz }] = useDisplayParams();
   const isFixed = !('preset' in range);
 
   function zoomOut({ start, end }: Span) {
@@ -36,6 +37,7 @@ export function RangePicker({ range, shown, onChange }: Props) {
       />
       <button
         type="button"
+        title="Choose the times"
         aria-expanded={editing !== null}
         disabled={!shown}
         className={clsx(
@@ -45,7 +47,7 @@ export function RangePicker({ range, shown, onChange }: Props) {
         onClick={() => setEditing(editing ? null : (shown ?? null))}
       >
         <CalendarRange aria-hidden className="size-4" />
-        Custom
+        {isFixed && shown ? formatSpan(shown, tz) : 'Custom'}
       </button>
       {isFixed && shown && (
         <button

@@ -59,7 +59,10 @@ export function RenewalCharts({ history, axis, timings, hasTerms, silentSince, o
       <ZoomArea axis={axis} plotClassName={PLOT_INSET.className} onZoom={onZoom}>
         <div className="space-y-4">
           {hasTerms && (
-            <Figure title="Leader" legend={<BandLegend types={['term', 'leaderless', 'unseen']} />}>
+            <Figure
+              title="Leader"
+              legend={<BandLegend types={['term', 'handover', 'leaderless', 'unseen']} />}
+            >
               <TermBand
                 axis={axis}
                 stretches={stretchesOn(axis, history)}

@@ -2,9 +2,13 @@ import { allTerms, unseenSpans } from '@/lib/model/coverage';
 import type { Tenancy, Trouble } from '@/lib/model/history';
 import { shortHolder } from '@/lib/model/names';
 import { clip, toSpan, vacanciesAfter, type Span } from '@/lib/model/spans';
+import { SECOND_MS } from '@/lib/model/time';
+
+/** A standby takes a released lock at its next poll. That is a rollout, and must not look like harm. */
+const PROMPT_HANDOVER_MS = 10 * SECOND_MS;
 
 export interface Stretch extends Span {
-  type: 'term' | 'leaderless' | 'late' | 'unseen';
+  type: 'term' | 'handover' | 'leaderless' | 'late' | 'unseen';
   label: string;
 }
 
@@ -24,6 +28,9 @@ export function unseenOn(axis: Span, tenancy: Tenancy): Stretch[] {
 export function stretchesOn(axis: Span, tenancy: Tenancy, troubles: Trouble[] = []): Stretch[] {
   const terms = allTerms(tenancy);
   const until = tenancy.deletedAt === null ? axis.end : Date.parse(tenancy.deletedAt);
+  const releases = new Set(
+    terms.filter(({ ending }) => ending === 'released').map((term) => toSpan(term, until).end),
+  );
   const stretches: Stretch[] = [
     ...terms.map((term): Stretch => ({
       ...toSpan(term, axis.end),
@@ -33,11 +40,11 @@ export function stretchesOn(axis: Span, tenancy: Tenancy, troubles: Trouble[] = 
     ...troubles
       .filter(({ kind }) => kind === 'renewal-late')
       .map((trouble): Stretch => ({ ...toSpan(trouble, axis.end), type: 'late', label: 'late' })),
-    ...vacanciesAfter(terms, until).map((span): Stretch => ({
-      ...span,
-      type: 'leaderless',
-      label: 'no leader',
-    })),
+    ...vacanciesAfter(terms, until).map((span): Stretch =>
+      releases.has(span.start) && span.end - span.start <= PROMPT_HANDOVER_MS
+        ? { ...span, type: 'handover', label: 'released' }
+        : { ...span, type: 'leaderless', label: 'no leader' },
+    ),
   ];
   return [...stretches.flatMap((stretch) => clip(stretch, axis)), ...unseenOn(axis, tenancy)];
 }

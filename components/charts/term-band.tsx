@@ -8,6 +8,7 @@ import type { Stretch } from './stretches';
 
 const LOOKS: Record<Stretch['type'], { className: string; meaning: string }> = {
   term: { className: 'bg-accent/15', meaning: 'a term' },
+  handover: { className: 'bg-mark', meaning: 'handover' },
   late: { className: 'bg-warning-mark text-on-mark', meaning: 'late' },
   leaderless: { className: 'bg-critical text-surface', meaning: 'no leader' },
   unseen: { className: 'bg-surface hatched', meaning: 'not seen' },
@@ -31,6 +32,9 @@ export function TermBand({ axis, stretches, label, className }: Props) {
       aria-label={label}
       className={clsx('relative isolate overflow-hidden rounded-sm text-xs', className)}
     >
+      {stretches.every(({ type }) => type === 'unseen') && (
+        <p className="flex h-full items-center px-2 text-muted">We saw nobody lead.</p>
+      )}
       {stretches.map((stretch, index) => (
         <div
           key={index}
@@ -44,7 +48,10 @@ export function TermBand({ axis, stretches, label, className }: Props) {
           )}
         >
           {stretch.type !== 'unseen' && (
-            <span className="hidden truncate px-2 @min-[4.5rem]:block">{stretch.label}</span>
+            // Replicas differ only at the end of their names, so it is the start that is cut.
+            <span dir="rtl" className="hidden truncate px-2 @min-[4.5rem]:block">
+              <bdi>{stretch.label}</bdi>
+            </span>
           )}
         </div>
       ))}

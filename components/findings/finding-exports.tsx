@@ -17,7 +17,7 @@ export function FindingExports({ id }: { id: string }) {
 
   const Icon = copied ? Check : Copy;
   return (
-    <div className="flex flex-wrap items-center gap-x-4">
+    <div className="flex flex-wrap items-center gap-x-2.5 sm:gap-x-4">
       <button
         type="button"
         className="flex control items-center gap-1.5"

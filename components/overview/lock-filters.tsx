@@ -1,4 +1,4 @@
-import { useRouter, useSearchParams } from 'next/navigation';
+import { useRouter } from 'next/navigation';
 import { ROLES, STATUSES } from '@/lib/model/vocabulary';
 import { useLive } from '../live/live-provider';
 import { Filter, Segmented } from '../ui/choices';
@@ -22,7 +22,6 @@ export function LockFilters() {
   const [{ q, role, status }, setParams] = useOverviewParams();
   const namespace = useNamespace();
   const router = useRouter();
-  const searchParams = useSearchParams();
 
   function count(tab: Tab): number | undefined {
     const roles = tab === 'all' ? ROLES : [tab];
@@ -31,7 +30,8 @@ export function LockFilters() {
   }
 
   function goToNamespace(chosen: string | null) {
-    const query = { ...Object.fromEntries(searchParams), namespace: null };
+    // The router's copy of the query lags behind a filter that was set a moment ago.
+    const query = { ...Object.fromEntries(new URLSearchParams(location.search)), namespace: null };
     router.push(withQuery(chosen === null ? '/' : namespacePath(chosen), query), { scroll: false });
   }
 

@@ -26,7 +26,7 @@ export function ConnectionBadge({ mode }: { mode: Mode }) {
       aria-label="Connection"
       title={help}
       className={clsx(
-        'flex items-center gap-1.5',
+        'mr-3 flex items-center gap-1.5',
         state === 'lost' ? 'text-critical' : 'text-muted',
       )}
     >

@@ -15,38 +15,37 @@ export function Header({ cluster, mode }: { cluster: string; mode: Mode }) {
   return (
     <header className="border-b bg-surface">
       <ModeLabel mode={mode} />
-      <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-5 px-3 sm:px-5">
-        <div className="flex h-12 min-w-0 flex-1 items-center gap-2.5 md:max-w-96 md:flex-initial">
+      <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-3 px-3 sm:gap-x-6 sm:px-5">
+        <div className="flex h-12 min-w-0 flex-1 items-center gap-2.5 lg:max-w-72 lg:flex-initial">
           <AppLink
             to="/"
-            className="flex items-center gap-1.5 text-base font-semibold tracking-tight"
+            className="flex h-8 items-center gap-1.5 text-base font-semibold tracking-tight"
           >
-            <Activity aria-hidden className="size-4.5" />
-            leasewatch
+            <Activity aria-hidden className="size-4.5 max-sm:w-6" />
+            <span className="max-sm:sr-only">leasewatch</span>
           </AppLink>
           <span title={cluster} className="truncate border-l pl-2.5 text-muted">
             {cluster}
           </span>
         </div>
-        <div className="md:order-1 md:ml-auto">
+        <nav
+          aria-label="Screens"
+          className="-mb-px flex gap-2.5 overflow-x-auto max-lg:order-1 max-lg:w-full sm:gap-4"
+        >
+          <Tab to="/" isCurrent={screen === '' || screen === 'locks'}>
+            Overview
+          </Tab>
+          <Tab to="/timeline" isCurrent={screen === 'timeline'}>
+            Timeline
+          </Tab>
+          <Tab to="/findings" isCurrent={screen === 'findings'}>
+            Findings <OpenCount />
+          </Tab>
+        </nav>
+        <div className="ml-auto flex items-center sm:gap-1.5">
           <ConnectionBadge mode={mode} />
-        </div>
-        <div className="flex w-full flex-wrap items-center justify-between md:contents">
-          <nav aria-label="Screens" className="flex gap-3 sm:gap-4">
-            <Tab to="/" isCurrent={screen === '' || screen === 'locks'}>
-              Overview
-            </Tab>
-            <Tab to="/timeline" isCurrent={screen === 'timeline'}>
-              Timeline
-            </Tab>
-            <Tab to="/findings" isCurrent={screen === 'findings'}>
-              Findings <OpenCount />
-            </Tab>
-          </nav>
-          <div className="flex items-center sm:gap-1.5 md:order-2">
-            <DisplayControls />
-            <NotificationsToggle />
-          </div>
+          <DisplayControls />
+          {mode !== 'replay' && <NotificationsToggle />}
         </div>
       </div>
     </header>
@@ -59,7 +58,7 @@ function Tab({ to, isCurrent, children }: { to: string; isCurrent: boolean; chil
       to={to}
       aria-current={isCurrent ? 'page' : undefined}
       className={clsx(
-        '-mb-px flex h-11 items-center gap-1.5 border-b-2 font-medium md:h-12',
+        'relative flex h-10 shrink-0 items-center gap-1 border-b-2 font-medium -outline-offset-2 lg:h-12',
         isCurrent ? 'border-ink' : 'border-transparent text-muted hover:text-ink',
       )}
     >

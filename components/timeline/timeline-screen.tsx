@@ -63,7 +63,7 @@ export function TimelineScreen() {
                 Those with a finding come first. A vertical stripe is trouble that they shared. Drag
                 to zoom in.
               </p>
-              <BandLegend types={['term', 'late', 'leaderless', 'unseen']} />
+              <BandLegend types={['term', 'handover', 'late', 'leaderless', 'unseen']} />
             </div>
             <BandRows
               timeline={data}

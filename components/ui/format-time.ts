@@ -1,3 +1,4 @@
+import type { Span } from '@/lib/model/spans';
 import type { Zone } from '../url/params';
 
 /** The time shifted so that its UTC fields read as the zone's. */
@@ -17,6 +18,10 @@ export function formatDateTime(at: number, zone: Zone): string {
 export function formatTime(at: number, zone: Zone, now: number): string {
   const full = formatDateTime(at, zone);
   return full.startsWith(inZone(now, zone).slice(0, 10)) ? full.slice(11) : full;
+}
+
+export function formatSpan({ start, end }: Span, zone: Zone): string {
+  return `${formatDateTime(start, zone)} to ${formatTime(end, zone, start)}`;
 }
 
 /** As a `datetime-local` input has it. */
