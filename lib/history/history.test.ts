@@ -32,6 +32,9 @@ test('at any scale, summaries keep the worst gap, at its time, and count every g
     fc.asyncProperty(gaps, fc.constantFrom(3, 100), async (gapsMs, hours) => {
       const { cluster, web, past } = await watching({ recentMs: 0 }, { duration: 137 });
       web.stop();
+      cluster.wait(2);
+      // Only a history that is itself long is told in hours.
+      if (hours === 100) await past.crash(() => (cluster.now += 24 * 60 * MINUTE));
       cluster.wait(25);
       web.renew();
       const times = gapsMs.map((gapMs) => {
@@ -72,6 +75,13 @@ test('routine renewals cost a row a minute, and an abnormal gap is kept exactly'
     writeDelayMs: 0,
     count: 1,
   });
+});
+
+test('a range that reaches back before our history is as detailed as the history alone', async () => {
+  const { past } = await watching();
+  await past.wait(1800);
+  const { renewals } = await past.of('web', { from: T0 - 30 * 24 * 60 * MINUTE });
+  expect(renewals).toEqual((await past.of('web', { from: T0 })).renewals);
 });
 
 test('single renewals are kept from two minutes before a finding to one after', async () => {

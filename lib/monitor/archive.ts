@@ -72,7 +72,9 @@ export class Archive {
     const blindness = await loadBlindness(shelves, range);
     const tenancy = await tenancyOf(shelves, lock, range, blindness, MAX_TERMS.ofOneLock);
     const hasMinutes = lock.role === 'election';
-    const { renewals, gaps } = await renewalsOf(shelves, lockKey(lock), range, { hasMinutes });
+    // A month asked of an hour's history is an hour, and deserves an hour's detail.
+    const known = { ...range, start: Math.max(range.start, Date.parse(tenancy.watchedSince)) };
+    const { renewals, gaps } = await renewalsOf(shelves, lockKey(lock), known, { hasMinutes });
     const stats = statsOf(tenancy, renewals, gaps, range);
     return {
       from: toTimestamp(range.start),
