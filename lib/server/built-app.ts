@@ -14,11 +14,17 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type createNextServer from 'next';
+import type * as nextConfig from 'next/dist/server/config';
 import { z } from 'zod';
 import { BASE_PATH_PLACEHOLDER } from './base-path';
 import type { HandleRequest } from './web-app';
 
 const TEXT_FILE = /\.(js|json|html|css|rsc|meta|body)$/;
+
+interface Load {
+  (id: 'next'): typeof createNextServer;
+  (id: 'next/dist/server/config'): typeof nextConfig;
+}
 
 export async function openBuiltApp(built: string, basePath: string): Promise<HandleRequest> {
   const directory = mkdtempSync(join(tmpdir(), 'leasewatch-'));
@@ -34,7 +40,9 @@ export async function openBuiltApp(built: string, basePath: string): Promise<Han
     // Private to Next.js, and the reason why its version is pinned exactly.
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(serverFiles.config),
   });
-  const load: (id: 'next') => typeof createNextServer = createRequire(join(directory, 'server.js'));
+  const load: Load = createRequire(join(directory, 'server.js'));
+  // Even when quiet, the server prints how long its config took to load, unless it is cached.
+  await load('next/dist/server/config').default('phase-production-server', directory);
   const app = load('next')({ dir: directory, dev: false, quiet: true });
   await app.prepare();
   return app.getRequestHandler();
