@@ -1,5 +1,5 @@
 import { findingSchema } from '../lib/model/finding';
-import { historySchema } from '../lib/model/history';
+import { historySchema, timelineSchema } from '../lib/model/history';
 import { lockSchema } from '../lib/model/lock';
 import { sourceSchema } from '../lib/model/source';
 import { viewSchema } from '../lib/model/view';
@@ -42,6 +42,7 @@ test('every answer has exactly the fields of its schema', async ({ demo }) => {
     [findingSchema.array().min(10), findings],
     [findingSchema, await demo.api(`/findings/${findings[0].id}`)],
     [sourceSchema.array().length(4), (await demo.api('/sources')).items],
+    [timelineSchema, await demo.api('/timeline')],
     [viewSchema, await demo.api('/view')],
   ];
   for (const [schema, answer] of answers) expect(schema.parse(answer)).toEqual(answer);
@@ -74,7 +75,8 @@ for (const [query, names] of [
 test('history is the last hour, or the range that is asked for', async ({ demo }) => {
   const hour = await demo.history(scheduler);
   expect(Date.parse(hour.to) - Date.parse(hour.from)).toBe(3_600_000);
-  const slice = hour.renewals.slice(500, 510);
+  // The older part of the hour is summaries.
+  const slice = hour.renewals.slice(-20, -10);
   const range = await demo.api(`${HISTORY}?from=${slice[0].at}&to=${slice.at(-1).at}`);
   expect(range.renewals).toEqual(slice);
 });
@@ -88,6 +90,7 @@ for (const [path, status, message] of [
   [`/locks?q=${'x'.repeat(201)}`, 400, 'q: '],
   [`${HISTORY}?from=yesterday`, 400, 'from: must be an RFC 3339 time'],
   [`${HISTORY}?from=2026-01-02T00:00:00Z&to=2026-01-01T00:00:00Z`, 400, 'must not be after to'],
+  ['/timeline?to=soon', 400, 'to: must be an RFC 3339 time'],
   ['/findings?state=closed', 400, 'state: '],
   ['/stream?role=leader', 400, 'role: '],
   ['/locks/a/%E0%A4', 400, 'no valid escape'],

@@ -118,7 +118,7 @@ for (const [colorScheme, width] of [
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
     const [finding] = await demo.findings('resolved');
-    for (const path of ['', LOCK, '/findings', `/findings/${finding.id}`]) {
+    for (const path of ['', LOCK, '/timeline', '/findings', `/findings/${finding.id}`]) {
       await page.goto(demo.url + path);
       await expect(screenOf(page).connection).toHaveText('live');
       await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);

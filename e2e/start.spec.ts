@@ -1,7 +1,8 @@
 import { writeFileSync } from 'node:fs';
+import { ROOT } from '../scripts/run.js';
 import { expect, PREFIX, test } from './harness/fixtures';
 import { runLeasewatch, serve } from './harness/leasewatch';
-import { freePort } from './harness/processes';
+import { freePort, until } from './harness/processes';
 import { screenOf } from './harness/screens';
 
 function kubeconfigFor(sandbox, server) {
@@ -25,7 +26,7 @@ test('with no configuration it runs the demo, and says so on every page', async 
   allowed.prefix = '';
   allowed.errors.push(/404/);
   const leasewatch = await serve(sandbox, []);
-  expect(leasewatch.output).toContain('This is the demo');
+  expect(leasewatch.output).toMatch(/^This is the demo.*\nleasewatch is serving \S+\n$/);
 
   const [finding] = await leasewatch.findings('open');
   for (const path of [
@@ -92,4 +93,16 @@ test('SIGTERM ends open streams and exits cleanly', async ({ sandbox }) => {
   const bodies = Promise.all(streams.map((stream) => stream.text()));
   expect(await leasewatch.stop('SIGTERM')).toBe(0);
   for (const body of await bodies) expect(body).toMatch(/^event: clock\n.*\n\n$/s);
+});
+
+test('SIGTERM sent to npm start stops the server too', async ({ sandbox }) => {
+  const flags = ['--kubeconfig', await unreachable(sandbox), '--port', '0'];
+  const npm = sandbox.start('npm', ['--prefix', ROOT, 'start', '--', ...flags], {
+    npm_config_update_notifier: 'false',
+  });
+  const [, url] = await until('its URL', () => /is serving (\S+)\n/.exec(npm.output));
+  expect((await fetch(`${url}/healthz`)).status).toBe(200);
+  // This waits for the server as well, which holds npm's output open for as long as it lives.
+  await npm.stop('SIGTERM');
+  await expect(fetch(`${url}/healthz`)).rejects.toThrow();
 });

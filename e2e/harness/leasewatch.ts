@@ -8,6 +8,11 @@ export function runLeasewatch(sandbox, args, env) {
   return sandbox.start(process.execPath, [BIN, ...args], env);
 }
 
+export async function check(sandbox, args) {
+  const running = runLeasewatch(sandbox, ['check', ...args]);
+  return { code: await running.exited, stdout: running.stdout, output: running.output };
+}
+
 /** Runs it on a free port and waits for it to print its URL. */
 export async function serve(sandbox, args, env = {}) {
   const running = runLeasewatch(sandbox, args, { LEASEWATCH_PORT: '0', ...env });

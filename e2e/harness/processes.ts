@@ -43,6 +43,7 @@ export class Sandbox {
     });
     const started = {
       output: '',
+      stdout: '',
       hasExited: false,
       exited: once(child, 'close').then(([code]) => {
         started.hasExited = true;
@@ -57,6 +58,7 @@ export class Sandbox {
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text) => (started.output += text));
     }
+    child.stdout.on('data', (text) => (started.stdout += text));
     this.#running.push(started);
     return started;
   }
