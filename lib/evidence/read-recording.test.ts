@@ -29,6 +29,10 @@ describe('a file as people really save it gives the same verdicts', () => {
       edit((line) => ({ ...line, receivedAt: inKolkata(line.receivedAt) })),
     ],
     [
+      'with no colon in the offset, as date +%z writes it',
+      edit((line) => ({ ...line, receivedAt: inKolkata(line.receivedAt).replace(/:30$/, '30') })),
+    ],
+    [
       'with a space for the T',
       edit((line) => ({ ...line, receivedAt: line.receivedAt.replace('T', ' ') })),
     ],
@@ -65,6 +69,7 @@ test.each([
     text.replace(/("receivedAt":"[^Z]+)Z/g, '$1'),
     'receivedAt has no time zone',
   ],
+  ['indented JSON', JSON.stringify(JSON.parse(lines[0]), null, 2), 'one JSON object on each line'],
   ['a line of 5 MiB', 'x'.repeat(5 * 2 ** 20), 'a line is longer than 4 MiB'],
   [
     'a later version',

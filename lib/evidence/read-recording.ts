@@ -52,8 +52,9 @@ export async function readRecording(path: string): Promise<Recording & { warning
   const counts = { lines: 0, good: 0, length: 0, lastNumber: 0 };
   const notARecording = () => {
     const [first] = faults;
+    if (!first) return new Error('it is empty');
     return new Error(
-      first ? `line ${first.number} is no line of a recording: ${first.fault}` : 'it is empty',
+      `line ${first.number} is no line of a recording: ${first.fault}. A recording has one JSON object on each line, as jq -c writes them`,
     );
   };
 

@@ -6,7 +6,7 @@ import type { Stamp } from './record';
 
 const MAX_HOLDER_LENGTH = 1024;
 const MAX_DURATION_SECONDS = 2 ** 31 - 1;
-const TIME = /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):\d\d:\d\d)(\.\d{1,9})?(Z|[+-]\d\d:\d\d)?$/i;
+const TIME = /^(\d{4}-\d\d-\d\d)[T ]((?:[01]\d|2[0-3]):\d\d:\d\d)(\.\d{1,9})?(Z|[+-]\d\d:?\d\d)?$/i;
 const YEAR_10000 = Date.UTC(10_000, 0);
 
 function parseStamp(text: string): Stamp | null {
