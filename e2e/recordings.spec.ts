@@ -186,4 +186,9 @@ test('the timeline keeps presets, absolute times and a dragged zoom in its URL',
   await page.reload();
   await expect(page.getByRole('button', { name: '2026-12-25 15:52:30 to 15:54:10' })).toBeVisible();
   await expect(page.getByLabel('In this range')).toContainText('Without a leader2');
+
+  // A range that lies wholly in the outage has no renewal to draw, and still has its scale.
+  await page.goto(`${replay.url}/locks/apps/web?from=2026-12-25T15:54:50Z&to=2026-12-25T15:55:10Z`);
+  await expect(page.getByLabel('In this range')).toContainText('Without a leader20 s');
+  await expect(screenOf(page).gapChart.locator('.recharts-reference-line')).toHaveCount(4);
 });

@@ -103,6 +103,8 @@ export function MeasureChart(props: Props) {
       />
       <YAxis
         domain={[0, top]}
+        // Without this, a range with no renewal has no axis, no thresholds and no hatching.
+        allowDataOverflow
         ticks={yTicks}
         interval={0}
         tickFormatter={(ms: number) => (ms === 0 ? '0' : formatDuration(ms).replace(' ', '\u00a0'))}

@@ -10,6 +10,8 @@ const PROMPT_HANDOVER_MS = 10 * SECOND_MS;
 export interface Stretch extends Span {
   type: 'term' | 'handover' | 'leaderless' | 'late' | 'unseen';
   label: string;
+  /** A term that began in view, and not before it. */
+  isNew?: boolean;
 }
 
 export function unseenOn(axis: Span, tenancy: Tenancy): Stretch[] {
@@ -28,6 +30,8 @@ export function unseenOn(axis: Span, tenancy: Tenancy): Stretch[] {
 export function stretchesOn(axis: Span, tenancy: Tenancy, troubles: Trouble[] = []): Stretch[] {
   const terms = allTerms(tenancy);
   const until = tenancy.deletedAt === null ? axis.end : Date.parse(tenancy.deletedAt);
+  // A label under the hatching could not be read.
+  const shown = { ...axis, start: Math.max(axis.start, Date.parse(tenancy.watchedSince)) };
   const releases = new Set(
     terms.filter(({ ending }) => ending === 'released').map((term) => toSpan(term, until).end),
   );
@@ -36,6 +40,7 @@ export function stretchesOn(axis: Span, tenancy: Tenancy, troubles: Trouble[] = 
       ...toSpan(term, axis.end),
       type: 'term',
       label: shortHolder(term.holder),
+      isNew: Date.parse(term.start) > shown.start,
     })),
     ...troubles
       .filter(({ kind }) => kind === 'renewal-late')
@@ -46,5 +51,5 @@ export function stretchesOn(axis: Span, tenancy: Tenancy, troubles: Trouble[] = 
         : { ...span, type: 'leaderless', label: 'no leader' },
     ),
   ];
-  return [...stretches.flatMap((stretch) => clip(stretch, axis)), ...unseenOn(axis, tenancy)];
+  return [...stretches.flatMap((stretch) => clip(stretch, shown)), ...unseenOn(axis, tenancy)];
 }

@@ -44,7 +44,7 @@ export function TermBand({ axis, stretches, label, className }: Props) {
           className={clsx(
             '@container absolute inset-y-0 flex min-w-0.5 items-center',
             LOOKS[stretch.type].className,
-            stretch.type === 'term' && stretch.start > axis.start && 'border-l border-accent',
+            stretch.isNew && 'border-l border-accent',
           )}
         >
           {stretch.type !== 'unseen' && (

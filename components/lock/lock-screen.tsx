@@ -68,7 +68,7 @@ function Title({ name: { namespace, name }, lock }: { name: LockName; lock?: Loc
       </h1>
       {lock && (
         <>
-          <p role="status" aria-label="Status">
+          <p role="status" aria-label="Status" className="flex">
             {lock.deletedAt === null ? <StatusBadge lock={lock} /> : <Tag>deleted</Tag>}
           </p>
           <Tag>{lock.role}</Tag>

@@ -47,7 +47,9 @@ export function RangeStats({
         </>
       )}
       <Fact name="Gap, p50 and p99" note="to within 1%">
-        {duration(stats.gapP50Ms)} · {duration(stats.gapP99Ms)}
+        {stats.gapP50Ms === null
+          ? NOTHING
+          : `${duration(stats.gapP50Ms)} · ${duration(stats.gapP99Ms)}`}
       </Fact>
       <Fact name="Worst gap" note="of those that ended">
         {duration(stats.worstGapMs)}
