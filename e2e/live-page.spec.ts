@@ -56,8 +56,9 @@ test.describe('behind nginx', () => {
   async function startNginx(sandbox, upstream, directives) {
     const port = await freePort();
     const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
+    // Run as root, conda's nginx would look for a group called nobody, which Debian lacks.
     const config = `
-      daemon off; master_process off; pid nginx.pid; events {}
+      user root; daemon off; master_process off; pid nginx.pid; events {}
       http {
         access_log off;
         ${temporary.map((name) => `${name}_temp_path ${name};`).join(' ')}
@@ -67,7 +68,7 @@ test.describe('behind nginx', () => {
         }
       }`;
     writeFileSync(sandbox.path('nginx.conf'), config);
-    sandbox.start(findProgram('nginx'), [
+    const nginx = sandbox.start(findProgram('nginx'), [
       '-p',
       sandbox.directory,
       '-c',
@@ -76,7 +77,10 @@ test.describe('behind nginx', () => {
       'stderr',
     ]);
     const url = `http://127.0.0.1:${port}${PREFIX}`;
-    await until('nginx', () => fetch(`${url}/healthz`).catch(() => null));
+    await until('nginx', () => {
+      if (nginx.hasExited) throw new Error(nginx.output);
+      return fetch(`${url}/healthz`).catch(() => null);
+    });
     return url;
   }
 
