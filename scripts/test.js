@@ -16,9 +16,7 @@ const endToEndTestsPassed = attemptTool('@playwright/test/cli.js', ['test']);
 
 if (missing.length > 0) {
   const rule = '!'.repeat(90);
-  console.error(
-    `\n${rule}\nTESTS WERE SKIPPED: each one above that needs a real control plane or nginx.`,
-  );
+  console.error(`\n${rule}\nTESTS WERE SKIPPED: each one above that needs one of these programs.`);
   console.error(`${shortfall}\n${rule}`);
 }
 if (!unitTestsPassed || !endToEndTestsPassed) fail('Some tests failed.');

@@ -6,13 +6,17 @@ import { gzipSync } from 'node:zlib';
 import { History } from '@/lib/history/history';
 import { MIGRATIONS } from '@/lib/history/migrate';
 import { openFile } from '@/lib/history/sqlite/open';
+import { startInbox } from './inbox';
+import { notify, receiver } from './notified';
 import { Scenario } from './scenario';
 
 const path = `testing/databases/${Object.keys(MIGRATIONS).at(-1)}.db`;
 const cluster = new Scenario();
 const store = { db: await openFile(path), path, fault: null };
 const history = new History(cluster.engine, store, { retentionMs: Infinity });
-cluster.onChange = (change) => history.note(change);
+const inbox = await startInbox();
+await inbox.die();
+const notifier = await notify(cluster, { store, history }, [receiver(inbox.url)]);
 
 const web = cluster.elector('web');
 cluster.start().wait(120).disconnect().wait(10).start().wait(60);
@@ -21,7 +25,7 @@ cluster.wait(2);
 web.acquire('b');
 cluster.wait(300);
 web.stop();
-cluster.wait(60);
+await notifier.wait(60);
 await history.close();
 
 writeFileSync(`${path}.gz`, gzipSync(readFileSync(path)), { flag: 'wx' });

@@ -7,12 +7,18 @@ import type { OpenWebApp } from '@/lib/server/web-app';
 import packageJson from '@/package.json';
 import { check } from './check';
 import { EXIT, exit } from './lifetime';
+import { notifyTest } from './notify-test';
 import { record } from './record';
 import { replay, serve } from './serve';
 
 function onlyOnce(value: string, previous: string | undefined): string {
   if (previous !== undefined) throw new InvalidArgumentError('It can be given only once.');
   return value;
+}
+
+/** Commander quotes all of a mistyped `--flag=value`, and the value may be a receiver's URL. */
+function withoutSecrets(error: string): string {
+  return error.replace(/('-[^=']*)=.*'/s, "$1'").replace(/https?:\/\/\S+/gi, '(a URL)');
 }
 
 function define<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
@@ -37,6 +43,7 @@ export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void>
   const program = new Command('leasewatch')
     .description('A dashboard for Kubernetes lease health.')
     .version(packageJson.version)
+    .configureOutput({ outputError: (text, write) => write(withoutSecrets(text)) })
     .exitOverride();
 
   const serveCommand = define(
@@ -63,6 +70,11 @@ export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void>
       .description('serve the dashboard on recordings'),
     replayFlags,
     (options, files) => replay(files, options, openWebApp),
+  );
+  define(
+    program.command('notify-test').description('send a test to each receiver, and exit'),
+    serveFlags,
+    notifyTest,
   );
   program.addHelpText('after', () => `\n${serveCommand.helpInformation()}`);
 

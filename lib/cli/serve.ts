@@ -4,12 +4,14 @@ import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import envPaths from 'env-paths';
 import { destination, pino, stdTimeFunctions, type Logger } from 'pino';
-import type { ReplayOptions, ServeOptions, ServerOptions } from '@/lib/config/flags';
+import type { NotifyOptions, ReplayOptions, ServeOptions, ServerOptions } from '@/lib/config/flags';
+import { externalUrlOf, receiversOf } from '@/lib/config/receivers';
 import { openMemoryStore, openStore, recallFrom } from '@/lib/history/open-store';
 import { identify } from '@/lib/kube/identity';
 import { toTimestamp } from '@/lib/model/time';
 import { shareMonitor } from '@/lib/monitor/accessor';
-import { Monitor } from '@/lib/monitor/monitor';
+import { Monitor, type Parts } from '@/lib/monitor/monitor';
+import { openOutboxes } from '@/lib/notify/outbox-store';
 import { listen, routeRequests } from '@/lib/server/http';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import { EXIT, exit, stopSignal } from './lifetime';
@@ -24,8 +26,12 @@ function createLogger(level: string): Logger {
   return pino(options, destination({ fd: process.stderr.fd, sync: true }));
 }
 
-/** The troubles of the demo and of the past would only mislead whoever reads the log. */
-const silent = () => createLogger('silent');
+/** The troubles of the demo and of the past would only mislead whoever was told of them. */
+async function unrealParts(options: NotifyOptions) {
+  if (receiversOf(options).length > 0) console.log('It notifies nobody.');
+  const store = await openMemoryStore();
+  return { store, memory: null, logger: createLogger('silent'), outboxes: [] };
+}
 
 export async function serve(options: ServeOptions, openWebApp: OpenWebApp): Promise<void> {
   const retentionMs = options.retention;
@@ -33,12 +39,8 @@ export async function serve(options: ServeOptions, openWebApp: OpenWebApp): Prom
   if (!cluster) {
     const why = options.demo ? '' : ' No kubeconfig or in-cluster account was found.';
     console.log(`This is the demo, on a simulated cluster.${why}`);
-    const parts = { store: await openMemoryStore(), memory: null, logger: silent(), retentionMs };
-    return serveDashboard(
-      options,
-      openWebApp,
-      () => new Monitor({ ...parts, feed: demoFeed(options) }),
-    );
+    const parts = { ...(await unrealParts(options)), retentionMs };
+    return serveDashboard(options, openWebApp, () => ({ ...parts, feed: demoFeed(options) }));
   }
 
   const { name, client, createFeed } = cluster;
@@ -46,13 +48,20 @@ export async function serve(options: ServeOptions, openWebApp: OpenWebApp): Prom
   const directory = resolve(options.dataDir ?? envPaths('leasewatch', { suffix: '' }).data);
   const store = await openStore(directory, { name, ...(await identify(client)) });
   if (store.path !== null) console.log(`Its history is in ${store.path}.`);
+  const receivers = receiversOf(options);
+  if (receivers.length > 0) {
+    console.log(`It notifies ${receivers.map((receiver) => receiver.name).join(', ')}.`);
+    if (options.externalUrl === undefined)
+      console.log('With no --external-url, links in messages lead to the address below.');
+  }
   const parts = {
     store,
     memory: await recallFrom(store),
+    outboxes: await openOutboxes(store, receivers, Date.now() - retentionMs),
     logger: createLogger(options.logLevel),
     retentionMs,
   };
-  return serveDashboard(options, openWebApp, () => new Monitor({ ...parts, feed: createFeed() }));
+  return serveDashboard(options, openWebApp, () => ({ ...parts, feed: createFeed() }));
 }
 
 export async function replay(
@@ -63,20 +72,14 @@ export async function replay(
   const feed = await feedOfFiles(files, options.clusterName);
   console.log(`This is a replay, from ${toTimestamp(feed.options.startedAt)} on.`);
   const keepAll = { retentionMs: Infinity, recentMs: Infinity };
-  const parts = {
-    feed,
-    store: await openMemoryStore(),
-    memory: null,
-    logger: silent(),
-    ...keepAll,
-  };
-  return serveDashboard(options, openWebApp, () => new Monitor(parts));
+  const parts = { feed, ...(await unrealParts(options)), ...keepAll };
+  return serveDashboard(options, openWebApp, () => parts);
 }
 
 async function serveDashboard(
-  options: ServerOptions,
+  options: ServerOptions & NotifyOptions,
   openWebApp: OpenWebApp,
-  createMonitor: () => Monitor,
+  createParts: () => Omit<Parts, 'externalUrl' | 'notifyAfterMs'>,
 ): Promise<void> {
   const stop = stopSignal();
   const server = createServer();
@@ -85,7 +88,11 @@ async function serveDashboard(
   server.on('request', routeRequests(handle, options.basePath));
   const origin = await listen(server, options);
 
-  const monitor = createMonitor();
+  const monitor = new Monitor({
+    ...createParts(),
+    externalUrl: externalUrlOf(options, origin),
+    notifyAfterMs: options.notifyAfter,
+  });
   shareMonitor(monitor);
   monitor.start();
   console.log(`leasewatch is serving ${origin}${options.basePath}`);

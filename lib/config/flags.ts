@@ -4,7 +4,7 @@ import { FINDING_KINDS, SEVERITIES } from '@/lib/model/vocabulary';
 import * as value from './values';
 
 /** Each flag's argument, if it takes one, and its line in `--help`. */
-export const flagHelp = z.registry<{ argument?: string; help: string }>();
+export const flagHelp = z.registry<{ argument?: string; help: string; isSecret?: boolean }>();
 
 function flag<Schema extends z.ZodType>(
   argument: string | undefined,
@@ -12,6 +12,16 @@ function flag<Schema extends z.ZodType>(
   schema: Schema,
 ): Schema {
   flagHelp.add(schema, { argument, help });
+  return schema;
+}
+
+/** Its value is left out of every error. */
+function secretFlag<Schema extends z.ZodType>(
+  argument: string,
+  help: string,
+  schema: Schema,
+): Schema {
+  flagHelp.add(schema, { argument, help, isSecret: true });
   return schema;
 }
 
@@ -56,6 +66,40 @@ const server = z.object({
   ),
 });
 
+const notify = z.object({
+  externalUrl: secretFlag(
+    '<url>',
+    'where people reach this dashboard, for links; default: where it listens',
+    value.externalUrl.optional(),
+  ),
+  alertmanagerUrl: secretFlag(
+    '<url...>',
+    'notify these Alertmanagers; give every peer',
+    value.urls.default([]),
+  ),
+  slackWebhookUrl: secretFlag(
+    '<url...>',
+    'notify these Slack incoming webhooks',
+    value.urls.default([]),
+  ),
+  webhookUrl: secretFlag('<url...>', 'post findings to these as JSON', value.urls.default([])),
+  webhookHeader: secretFlag(
+    '<header...>',
+    "send 'Name: value' to each --webhook-url",
+    value.headers.default({}),
+  ),
+  notifyAfter: flag(
+    '<duration>',
+    'how long a finding must be open to notify; default: 30s',
+    value.delayMs.default(30 * SECOND_MS),
+  ),
+  alertmanagerHold: flag(
+    '<duration>',
+    'how long an alert fires at least, to outlast group_wait; default: 45s',
+    value.delayMs.default(45 * SECOND_MS),
+  ),
+});
+
 const dataDir = flag(
   '<folder>',
   "where serve keeps history; default: the user's data folder",
@@ -64,6 +108,7 @@ const dataDir = flag(
 
 export const serveFlags = cluster.extend({
   ...server.shape,
+  ...notify.shape,
   dataDir,
   retention: flag(
     '<duration>',
@@ -72,9 +117,10 @@ export const serveFlags = cluster.extend({
   ),
 });
 
-// The other commands keep no history. They take --data-dir so that one set of flags suits them all.
+// The other commands keep no history, and a replay notifies nobody. They take those flags so that
+// one set suits them all.
 
-export const replayFlags = server.extend({ clusterName, dataDir });
+export const replayFlags = server.extend({ clusterName, ...notify.shape, dataDir });
 
 export const recordFlags = cluster.extend({
   for: flag(
@@ -108,6 +154,7 @@ export const checkFlags = cluster.extend({
 
 export type ClusterOptions = z.infer<typeof cluster>;
 export type ServerOptions = z.infer<typeof server>;
+export type NotifyOptions = z.infer<typeof notify>;
 export type ServeOptions = z.infer<typeof serveFlags>;
 export type ReplayOptions = z.infer<typeof replayFlags>;
 export type RecordOptions = z.infer<typeof recordFlags>;

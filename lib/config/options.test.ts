@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { ConfigError } from './config-error';
 import { checkFlags, recordFlags, serveFlags } from './flags';
 import { resolveOptions } from './options';
+import { externalUrlOf, receiversOf } from './receivers';
 
 test('by default it listens on loopback and watches everything', () => {
   expect(resolveOptions(serveFlags, {}, {})).toMatchObject({
@@ -23,6 +25,7 @@ test.each([
   [{ basePath: 'tools/leases/' }, {}, { basePath: '/tools/leases' }],
   [{}, {}, { retention: 30 * 86_400_000 }],
   [{ retention: '1D 12h' }, {}, { retention: 129_600_000 }],
+  [{ notifyAfter: '0' }, {}, { notifyAfter: 0 }],
   [{ basePath: '/' }, {}, { basePath: '' }],
 ])('%j and %j give %j', (flags, env, expected) => {
   expect(resolveOptions(serveFlags, flags, env)).toMatchObject(expected);
@@ -52,4 +55,56 @@ test('check fails on severities and kinds, in any letter case, and on nothing el
 
 test('record must be told where to write', () => {
   expect(() => resolveOptions(recordFlags, {}, {})).toThrow('--out must be given.');
+});
+
+test.each([
+  [
+    { webhookUrl: ['hooks.example/s3cret'] },
+    {},
+    '--webhook-url must be a URL that begins with http:// or https://.',
+  ],
+  [
+    {},
+    { LEASEWATCH_SLACK_WEBHOOK_URL: 'ftp://hooks.example/s3cret' },
+    'LEASEWATCH_SLACK_WEBHOOK_URL must be a URL that begins with http:// or https://.',
+  ],
+  [{ webhookHeader: ['s3cret'] }, {}, '--webhook-header must be Name: value.'],
+  [{ webhookHeader: ['Bearer s3cret: x'] }, {}, "--webhook-header must have a header's name."],
+  [
+    { externalUrl: 'https://me:s3cret@leases.example' },
+    {},
+    '--external-url must have no login, query or fragment.',
+  ],
+])('%j and %j are refused without being quoted', (flags, env, message) => {
+  expect(() => resolveOptions(serveFlags, flags, env)).toThrow(new ConfigError(message));
+});
+
+test('each URL is a receiver, known by its address in whatever order', () => {
+  const receivers = (urls) =>
+    receiversOf(
+      resolveOptions(
+        serveFlags,
+        { webhookHeader: ['X-Key: a: b'] },
+        { LEASEWATCH_WEBHOOK_URL: urls },
+      ),
+    );
+  const [first, second] = receivers(
+    'https://a.example/?to=x,y, https://b.example,https://b.example',
+  );
+  expect(first).toMatchObject({
+    name: 'webhook-1',
+    url: 'https://a.example/?to=x,y',
+    headers: { 'x-key': 'a: b' },
+  });
+  expect(receivers('https://b.example')).toMatchObject([{ name: 'webhook', id: second.id }]);
+  expect(first.id).not.toBe(second.id);
+});
+
+test.each([
+  [{}, 'http://127.0.0.1:3000/p'],
+  [{ externalUrl: 'HTTPS://Leases.example/' }, 'https://leases.example/p'],
+  [{ externalUrl: 'https://leases.example/p/' }, 'https://leases.example/p'],
+])('with %j and a prefix, links begin with %s', (flags, url) => {
+  const options = resolveOptions(serveFlags, { basePath: '/p', ...flags }, {});
+  expect(externalUrlOf(options, 'http://127.0.0.1:3000')).toBe(url);
 });

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { ConfigError } from './config-error';
+import { flagHelp } from './flags';
 
 /** Flags that each say what to watch, in different ways. */
 const CLASHES = [
@@ -20,7 +21,7 @@ function variableName(key: string): string {
 }
 
 /** A flag wins over its variable, and an empty variable is unset. */
-export function resolveOptions<Schema extends z.ZodObject>(
+export function resolveOptions<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
   schema: Schema,
   flags: Record<string, unknown>,
   env: Record<string, string | undefined>,
@@ -41,6 +42,8 @@ export function resolveOptions<Schema extends z.ZodObject>(
     const key = String(path[0]);
     if (given[key] === undefined) return `${flagName(key)} ${message}.`;
     const origin = flags[key] === undefined ? variableName(key) : flagName(key);
+    const field = schema.shape[key];
+    if (field && flagHelp.get(field)?.isSecret) return `${origin} ${message}.`;
     return `${origin} ${message}, but is ${JSON.stringify(given[key])}.`;
   });
   throw new ConfigError([...new Set(faults)].join('\n'));

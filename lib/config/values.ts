@@ -8,8 +8,16 @@ const NAMESPACE = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 // The prefix is pasted into scripts, JSON and regular expressions, so it is kept plain.
 const BASE_PATH = /^(\/[\w~-][\w.~-]*)*$/;
 // A bare number is ambiguous, and the parser would pass over any words that it does not know.
-const DURATION = /^(\d+(\.\d+)?\s*(ms|s|m|h|d|w)\s*)+$/;
+const DURATION = /^(0|(\d+(\.\d+)?\s*(ms|s|m|h|d|w)\s*)+)$/;
 const DURATION_ERROR = 'must be a duration with its unit, such as 30s, 10m, 12h or 30d';
+const TRANSPORT_HEADERS = [
+  'connection',
+  'content-length',
+  'expect',
+  'keep-alive',
+  'transfer-encoding',
+  'upgrade',
+];
 const PORT_ERROR = 'must be a whole number from 0 to 65535';
 
 export const text = z.string({ error: 'must be given' }).trim().min(1, 'must not be empty');
@@ -21,20 +29,23 @@ export const port = z
   .transform(Number)
   .pipe(z.number().max(65_535, PORT_ERROR));
 
-export const durationMs = z
+/** A duration that may be zero. */
+export const delayMs = z
   .string()
   .trim()
   .toLowerCase()
   .regex(DURATION, DURATION_ERROR)
   .transform((value) => parseDuration(value))
-  .pipe(z.number(DURATION_ERROR).min(SECOND_MS, 'must be at least 1s'));
+  .pipe(z.number(DURATION_ERROR));
+
+export const durationMs = delayMs.pipe(z.number().min(SECOND_MS, 'must be at least 1s'));
 
 export const several = z.union([z.string().transform((value) => [value]), z.array(z.string())]);
 
 /** Given by repeating the flag, or with commas or spaces between. */
-export function listOf<Item extends z.ZodType<unknown, string>>(item: Item) {
+export function listOf<Item extends z.ZodType<unknown, string>>(item: Item, between = /[\s,]+/) {
   return several
-    .transform((values) => values.flatMap((value) => value.split(/[\s,]+/)).filter(Boolean))
+    .transform((values) => values.flatMap((value) => value.split(between)).filter(Boolean))
     .pipe(z.array(item).min(1, 'must not be empty'));
 }
 
@@ -56,3 +67,50 @@ export const basePath = z
 export const switchOn = z.union([z.boolean(), z.string().trim().pipe(z.stringbool())], {
   error: 'must be true or false',
 });
+
+export const url = z
+  .string()
+  .trim()
+  .pipe(
+    z.url({ protocol: /^https?$/, error: 'must be a URL that begins with http:// or https://' }),
+  );
+
+/** A comma may also be part of a URL. */
+export const urls = listOf(url, /[\s,]+(?=https?:\/\/)|,?\s+/i);
+
+/** It goes into every message, so it can hold no login. Paths are added to its end. */
+export const externalUrl = url
+  .transform((value) => new URL(value))
+  .refine(
+    ({ href, origin, pathname }) => href === origin + pathname,
+    'must have no login, query or fragment',
+  )
+  .transform(({ href }) => href.replace(/\/+$/, ''));
+
+export const headerName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[\w!#$%&'*+.^`|~-]+$/, "must have a header's name")
+  .refine(
+    (name) => !TRANSPORT_HEADERS.includes(name),
+    'must not set a header of the connection itself',
+  );
+
+export const headerValue = z
+  .string()
+  .trim()
+  .regex(/^[\t -~]+$/, 'must have a value of plain ASCII on one line');
+
+/** Each is `Name: value`, and a variable has one on each line. */
+export const headers = listOf(
+  z
+    .string()
+    .regex(/:/, 'must be Name: value')
+    .transform((line): [string, string] => [
+      line.slice(0, line.indexOf(':')),
+      line.slice(line.indexOf(':') + 1),
+    ])
+    .pipe(z.tuple([headerName, headerValue])),
+  /[\r\n]+/,
+).transform((pairs) => Object.fromEntries(pairs));

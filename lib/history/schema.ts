@@ -81,6 +81,18 @@ export interface Tables {
   writes: { lock_id: number; start_at: number; end_at: number; lines: Uint8Array };
 }
 
+/** Apart from the rest, since `lib/notify` writes it and the queues do not. It holds no URL. */
+export type OutboxTables = Record<
+  'outbox',
+  {
+    receiver: string;
+    part: 'letters' | 'threads' | 'receipts';
+    name: string;
+    saved_at: number;
+    body: string;
+  }
+>;
+
 export type Database = Kysely<Tables>;
 
 /** Derived from the key, so that a row can be written with no look-up first. It fits in a double. */

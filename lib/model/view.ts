@@ -15,7 +15,7 @@ const clusterSummarySchema = z.object({
   sources: z.array(sourceSchema),
 });
 
-const storageSchema = z.object({
+export const storageSchema = z.object({
   state: z.enum(['saving', 'memory', 'failing']).describe('The demo and replays use memory.'),
   message: z.string().nullable(),
 });

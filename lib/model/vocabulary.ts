@@ -75,6 +75,9 @@ export type Basis = (typeof BASES)[number];
 export const EXPORT_FORMATS = ['markdown', 'json', 'csv', 'recording'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
+export const RECEIVER_TYPES = ['alertmanager', 'slack', 'webhook'] as const;
+export type ReceiverType = (typeof RECEIVER_TYPES)[number];
+
 /** What is being watched: a real cluster, a simulated one, or recordings. */
 export type Mode = 'live' | 'demo' | 'replay';
 

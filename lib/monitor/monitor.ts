@@ -2,16 +2,20 @@ import type { Logger } from 'pino';
 import { Engine, type Memory } from '@/lib/engine/engine';
 import { History, type HistoryOptions } from '@/lib/history/history';
 import type { Store } from '@/lib/history/open-store';
+import type { OwnStatus } from '@/lib/model/status';
+import { toTimestamp } from '@/lib/model/time';
 import type { Storage } from '@/lib/model/view';
 import type { Mode } from '@/lib/model/vocabulary';
+import { Notifier, type Audience } from '@/lib/notify/notifier';
 import { Hub } from '@/lib/stream/hub';
+import packageJson from '@/package.json';
 import { Archive } from './archive';
 import { logChanges } from './change-log';
 import { drive } from './drive';
 import type { Feed } from './feed';
 import { Reader } from './reader';
 
-interface Parts extends Pick<HistoryOptions, 'retentionMs' | 'recentMs'> {
+export interface Parts extends Audience, Pick<HistoryOptions, 'retentionMs' | 'recentMs'> {
   feed: Feed;
   store: Store;
   memory: Memory | null;
@@ -26,6 +30,7 @@ export class Monitor {
   readonly hub: Hub;
   private readonly engine: Engine;
   private readonly history: History;
+  private readonly notifier: Notifier;
 
   constructor(private readonly parts: Parts) {
     const { feed, store, memory } = parts;
@@ -40,26 +45,51 @@ export class Monitor {
     );
     this.archive = new Archive(this.engine, this.history, this.read);
     this.hub = new Hub(this.read);
+    this.notifier = new Notifier(parts, {
+      db: store.db,
+      restored: memory?.findings ?? [],
+      now: () => feed.now(),
+      logger: parts.logger,
+      history: this.history,
+      findingById: (id) => this.archive.finding(id),
+    });
+  }
+
+  status(): OwnStatus {
+    const { storage } = this.history;
+    const { fault, couriers } = this.notifier;
+    return {
+      version: packageJson.version,
+      mode: this.mode,
+      startedAt: toTimestamp(this.engine.options.startedAt),
+      sources: this.read.sources(),
+      storage:
+        fault !== null && storage.message === null ? { state: 'failing', message: fault } : storage,
+      receivers: couriers.map(({ status }) => status),
+    };
   }
 
   start(): void {
-    const { history, hub } = this;
+    const { history, hub, notifier } = this;
     const log = logChanges(this.parts.logger, this.read);
     if (history.storage.state === 'failing') this.announce(history.storage);
     drive(this.parts.feed, this.engine, {
       onChange(change) {
         history.note(change);
         hub.note(change);
+        notifier.note(change);
         log(change);
       },
     });
     history.start();
     hub.start();
+    notifier.start();
   }
 
   async stop(): Promise<void> {
     this.parts.feed.stop();
     this.hub.stop();
+    await this.notifier.stop();
     await this.history.close();
   }
 

@@ -43,20 +43,27 @@ function isDecodable(path: string): boolean {
   }
 }
 
+function hostInUrl(host: string): string {
+  return isIPv6(host) ? `[${host}]` : host;
+}
+
+export function originOf({ host, port }: { host: string; port: number }): string {
+  return `http://${hostInUrl(host)}:${port}`;
+}
+
 /** Returns the origin that it listens on. */
 export async function listen(
   server: Server,
   { host, port }: { host: string; port: number },
 ): Promise<string> {
-  const hostInUrl = isIPv6(host) ? `[${host}]` : host;
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
     const cause = describeError(error);
     throw new ConfigError(
-      `Cannot listen on ${hostInUrl}:${port} (${cause}). Try another --port or --host.`,
+      `Cannot listen on ${hostInUrl(host)}:${port} (${cause}). Try another --port or --host.`,
     );
   }
   const address = server.address();
-  return `http://${hostInUrl}:${typeof address === 'object' && address ? address.port : port}`;
+  return originOf({ host, port: typeof address === 'object' && address ? address.port : port });
 }

@@ -1,0 +1,88 @@
+'use client';
+
+import { describeSource, sourceKey } from '@/lib/model/names';
+import type { Source } from '@/lib/model/source';
+import type { OwnStatus } from '@/lib/model/status';
+import type { Storage } from '@/lib/model/view';
+import { useLive } from '../live/live-provider';
+import { useFindingsVersion, useResource } from '../live/use-resource';
+import { Panel } from '../ui/panel';
+import { Placeholder } from '../ui/placeholder';
+import { Time } from '../ui/time';
+import type { Tone } from '../ui/tone';
+import { apiUrl } from '../url/paths';
+import { ReceiverList } from './receiver-list';
+import { StatusRow } from './status-row';
+
+const STORAGE: Record<Storage['state'], { tone: Tone; text: string }> = {
+  saving: { tone: 'ok', text: 'They are on disk, and outlast a restart.' },
+  memory: { tone: 'neutral', text: 'The demo and replays keep nothing on disk.' },
+  failing: { tone: 'warning', text: '' },
+};
+
+export function StatusScreen() {
+  const { cluster } = useLive();
+  const version = [useFindingsVersion(), cluster?.sources.map(({ state }) => state)].join();
+  const { data, error } = useResource<OwnStatus>(apiUrl('/status'), { version });
+  // The last answer may have been green, and says nothing of now.
+  const status = error ? undefined : data;
+
+  return (
+    <>
+      <div className="flex flex-wrap items-baseline justify-between gap-x-4">
+        <h1 className="text-xl font-semibold">Status</h1>
+        {status && (
+          <p className="text-muted">
+            leasewatch {status.version}, watching since <Time at={status.startedAt} />
+          </p>
+        )}
+      </div>
+      {status ? (
+        <Panels {...status} />
+      ) : (
+        <div className="card">
+          <Placeholder error={error} />
+        </div>
+      )}
+    </>
+  );
+}
+
+function Panels({ receivers, mode, sources, storage }: OwnStatus) {
+  const { tone, text } = STORAGE[storage.state];
+  return (
+    <>
+      <Panel title="Receivers">
+        <ReceiverList receivers={receivers} mode={mode} />
+      </Panel>
+      <Panel title="Sources">
+        <ul className="divide-y">
+          {sources.map((source) => (
+            <StatusRow
+              key={sourceKey(source)}
+              tone={toneOfSource(source)}
+              state={source.state}
+              name={describeSource(source)}
+            >
+              Since <Time at={source.since} />. {source.message}
+              {source.skippedObjects > 0 && ` Skipped ${source.skippedObjects} malformed objects.`}
+            </StatusRow>
+          ))}
+        </ul>
+      </Panel>
+      <Panel title="Storage">
+        <ul>
+          <StatusRow tone={tone} state={storage.state} name="History and outbox">
+            {storage.message ?? text}
+          </StatusRow>
+        </ul>
+      </Panel>
+    </>
+  );
+}
+
+function toneOfSource({ state, resource }: Source): Tone {
+  if (state === 'watching') return 'ok';
+  if (state === 'connecting') return 'neutral';
+  return resource === 'leases' ? 'critical' : 'warning';
+}

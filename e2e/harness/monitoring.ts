@@ -1,0 +1,33 @@
+// A real Alertmanager and a real Prometheus, on loopback only.
+
+import { writeFileSync } from 'node:fs';
+import { findProgram } from '../../scripts/test-programs.js';
+import { freePort, until } from './processes';
+
+async function startServer(sandbox, program, config, args, port) {
+  const url = `http://127.0.0.1:${port}`;
+  const file = sandbox.path(`${program}-${port}.yml`);
+  writeFileSync(file, JSON.stringify(config));
+  const running = sandbox.start(findProgram(program), [
+    `--config.file=${file}`,
+    `--web.listen-address=127.0.0.1:${port}`,
+    ...args,
+  ]);
+  await until(program, async () => {
+    if (running.hasExited) throw new Error(running.output);
+    return (await fetch(`${url}/-/ready`).catch(() => null))?.ok;
+  });
+  return Object.assign(running, { url, get: async (path) => (await fetch(url + path)).json() });
+}
+
+/** It pages `pagerUrl`, and is in no cluster. */
+export async function startAlertmanager(sandbox, pagerUrl, port) {
+  port ??= await freePort();
+  const config = {
+    route: { receiver: 'pager', group_by: ['...'], group_wait: '2s', group_interval: '1s' },
+    receivers: [{ name: 'pager', webhook_configs: [{ url: pagerUrl }] }],
+  };
+  const args = ['--cluster.listen-address=', `--storage.path=alertmanager-${port}`];
+  const server = await startServer(sandbox, 'prometheus-alertmanager', config, args, port);
+  return Object.assign(server, { port, alerts: () => server.get('/api/v2/alerts') });
+}

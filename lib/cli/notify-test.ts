@@ -1,0 +1,27 @@
+import { ConfigError } from '@/lib/config/config-error';
+import type { ServeOptions } from '@/lib/config/flags';
+import { externalUrlOf, receiversOf } from '@/lib/config/receivers';
+import { tryReceiver } from '@/lib/notify/trial';
+import { originOf } from '@/lib/server/http';
+import { EXIT, exit } from './lifetime';
+
+/** It takes the flags of `serve`, and touches neither the cluster nor the store. */
+export async function notifyTest(options: ServeOptions): Promise<void> {
+  const receivers = receiversOf(options);
+  if (receivers.length === 0) {
+    throw new ConfigError(
+      'There is no receiver to try. Give --alertmanager-url, --slack-webhook-url or --webhook-url.',
+    );
+  }
+  const cluster = options.clusterName ?? options.context ?? 'default';
+  const externalUrl = externalUrlOf(options, originOf(options));
+  const failures = await Promise.all(
+    receivers.map((receiver) => tryReceiver(receiver, cluster, externalUrl)),
+  );
+
+  for (const [index, { name }] of receivers.entries()) {
+    const failure = failures[index];
+    console.log(failure ? `✖ ${name}: ${failure.message}` : `✓ ${name}: delivered.`);
+  }
+  await exit(failures.some(Boolean) ? EXIT.undelivered : EXIT.ok);
+}

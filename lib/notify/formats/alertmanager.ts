@@ -1,0 +1,52 @@
+import { MINUTE_MS, SECOND_MS, toTimestamp } from '@/lib/model/time';
+import { linkTo, noteOn, type Message, type Occasion } from '../message';
+import { clip, describeEvidence, toLine } from './text';
+
+/** Alertmanager forgets its alerts when it restarts, and ends one that nobody repeats. */
+export const RESEND_EVERY_MS = 30 * SECOND_MS;
+/** Long enough that a restart of leasewatch does not end an alert and then start it again. */
+const LIFETIME_MS = 10 * MINUTE_MS;
+const MAX_LINE_LENGTH = 1000;
+
+export function alertsUrl(base: string): URL {
+  const url = new URL(base);
+  url.pathname = url.pathname.replace(/(\/api\/v2(\/alerts)?)?\/*$/, '/api/v2/alerts');
+  return url;
+}
+
+/** Its templates pass text on to Slack as it is, where `<!channel>` would be a command. */
+function defuse(text: string): string {
+  return clip(toLine(text).replaceAll('<', '‹').replaceAll('>', '›'), MAX_LINE_LENGTH);
+}
+
+/**
+ * One alert for each severity that was announced. Labels are an alert's identity, so to swap one
+ * for the other would say "resolved" at the moment that things got worse.
+ */
+export function toAlerts(message: Message, { externalUrl, now }: Occasion) {
+  const finding = message.relapse?.finding ?? message.finding;
+  const { kind, summary, evidence, resolution, resolvedAt } = finding;
+  const url = linkTo(finding, externalUrl);
+  const lines = [...evidence.map(describeEvidence), resolution, noteOn(message)];
+  const annotations = {
+    summary: defuse(summary),
+    description: lines.flatMap((line) => (line === null ? [] : defuse(line))).join('\n'),
+    finding_id: finding.id,
+    dashboard_url: url,
+  };
+  const alertname = `leasewatch-${kind}`.replace(/(?:^|-)(\w)/g, (_, letter: string) =>
+    letter.toUpperCase(),
+  );
+  const endsAt =
+    (message.status === 'resolved' ? resolvedAt : null) ?? toTimestamp(now + LIFETIME_MS);
+  // Alertmanager refuses an alert that ends before it starts, and `since` can be another clock's.
+  const [startsAt] = [message.finding.since, message.finding.openedAt, endsAt].sort();
+
+  return message.severities.map((severity) => ({
+    labels: { alertname, kind, severity, ...message.labels },
+    annotations,
+    startsAt,
+    endsAt,
+    generatorURL: url,
+  }));
+}

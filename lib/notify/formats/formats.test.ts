@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { finding } from '@/testing/findings';
+import { T0 } from '@/testing/objects';
+import { alertsUrl, toAlerts } from './alertmanager';
+import { toSlack } from './slack';
+
+const OCCASION = { externalUrl: 'https://leases.example/a', now: T0 + 30_000 };
+const LINK = 'https://leases.example/a/findings/leaderless-1';
+const RESOLVED = { resolvedAt: '2026-03-01T12:02:00.000Z', resolution: 'b took over.' };
+
+const message = (fields = {}) => ({
+  status: fields.resolvedAt ? 'resolved' : 'firing',
+  finding: finding(fields),
+  relapse: null,
+  isFlapping: false,
+  labels: { cluster: 'prod', namespace: 'apps', lock: 'web' },
+  severities: ['critical'],
+});
+const sections = (fields) => toSlack(message(fields), OCCASION).blocks.map(({ text }) => text.text);
+const saying = (text) => ({
+  cluster: text,
+  summary: text,
+  evidence: Array(20).fill({ text, at: null }),
+  nextSteps: [{ text, command: text }],
+});
+
+test('an alert has the verdict, the evidence and the link', () => {
+  expect(toAlerts(message(), OCCASION)).toEqual([
+    {
+      labels: {
+        alertname: 'LeasewatchLeaderless',
+        kind: 'leaderless',
+        severity: 'critical',
+        cluster: 'prod',
+        namespace: 'apps',
+        lock: 'web',
+      },
+      annotations: {
+        summary: 'apps/web has no leader.',
+        description: '11:59:36 UTC: a last renewed.',
+        finding_id: 'leaderless-1',
+        dashboard_url: LINK,
+      },
+      startsAt: '2026-03-01T11:59:36.000Z',
+      endsAt: '2026-03-01T12:10:30.000Z',
+      generatorURL: LINK,
+    },
+  ]);
+});
+
+test('a resolution ends the alert of each severity', () => {
+  const alerts = toAlerts({ ...message(RESOLVED), severities: ['warning', 'critical'] }, OCCASION);
+  expect(alerts.map(({ labels, endsAt }) => [labels.severity, endsAt])).toEqual([
+    ['warning', RESOLVED.resolvedAt],
+    ['critical', RESOLVED.resolvedAt],
+  ]);
+});
+
+test.each([
+  ['http://am:9093', 'http://am:9093/api/v2/alerts'],
+  ['http://am/under/', 'http://am/under/api/v2/alerts'],
+  ['http://am/api/v2/alerts?k=v', 'http://am/api/v2/alerts?k=v'],
+])('alerts for %s go to %s', (given, url) => {
+  expect(alertsUrl(given).href).toBe(url);
+});
+
+test('Slack gets the verdict, the evidence, the first step and the link, then how it ended', () => {
+  expect(sections()).toEqual([
+    ':red_circle: *Critical* in prod: apps/web has no leader.',
+    '• 11:59:36 UTC: a last renewed.',
+    'Read the lock.\n```kubectl -n apps get lease/web```',
+    `<${LINK}|Open in leasewatch>`,
+  ]);
+  expect(sections(RESOLVED).slice(0, 2)).toEqual([
+    ':white_check_mark: *Resolved* in prod: apps/web has no leader.',
+    'b took over. It lasted 2m 24s.',
+  ]);
+});
+
+test.each(['<!channel>', '<@U123>', '<!subteam^S1>', '@here', '<https://evil.example|Open>'])(
+  'a holder named %s pings nobody and starts nothing',
+  (holder) => {
+    expect(JSON.stringify(toSlack(message(saying(holder)), OCCASION))).not.toContain(holder);
+    expect(JSON.stringify(toAlerts(message(saying(holder)), OCCASION))).not.toMatch(/[<>]|@\w/);
+  },
+);
+
+test('a command cannot close its own block', () => {
+  expect(sections(saying('a```b'))[2].match(/```/g)).toHaveLength(2);
+});
+
+test("however long the text, each section is within Slack's limit and cuts no entity", () => {
+  for (const text of sections(saying('<😀'.repeat(5000)))) {
+    expect(text.length).toBeLessThanOrEqual(3000);
+    expect(text.isWellFormed()).toBe(true);
+    expect(text).not.toMatch(/&(?!lt;)/);
+  }
+});

@@ -1,0 +1,77 @@
+import { STATUS_CODES } from 'node:http';
+import { unescape } from 'node:querystring';
+import { Agent, ProxyAgent, request, type Dispatcher } from 'undici';
+import { proxyFor } from '@/lib/kube/proxy';
+import { SECOND_MS } from '@/lib/model/time';
+
+const TIMEOUT_MS = 15 * SECOND_MS;
+
+/** Its message may be shown. Errors and answers can quote the URL, so it has the words of neither. */
+export interface Failure {
+  message: string;
+  /** Null if no answer came. */
+  status: number | null;
+  retryAfterMs: number;
+}
+
+export interface Post {
+  url: URL;
+  headers: Record<string, string>;
+  body: unknown;
+  signal?: AbortSignal | undefined;
+  timeoutMs?: number;
+}
+
+/** Sends JSON, and returns null if it was accepted. It follows no redirect, and never rejects. */
+export async function post({
+  url,
+  headers,
+  body,
+  signal,
+  timeoutMs = TIMEOUT_MS,
+}: Post): Promise<Failure | null> {
+  let dispatcher: Dispatcher | undefined;
+  const timeout = new Error(`It did not answer within ${timeoutMs / SECOND_MS} s.`);
+  const timer = setTimeout(() => void dispatcher?.destroy(timeout), timeoutMs);
+  try {
+    const proxy = proxyFor(url);
+    dispatcher = proxy === undefined ? new Agent() : new ProxyAgent(proxy);
+    const answer = await request(url, {
+      method: 'POST',
+      headers: {
+        'content-type': 'application/json',
+        'user-agent': 'leasewatch',
+        ...loginOf(url),
+        ...headers,
+      },
+      body: JSON.stringify(body),
+      dispatcher,
+      signal,
+    });
+    answer.body.on('error', () => undefined).destroy();
+    return answer.statusCode < 300 ? null : refusal(answer);
+  } catch (error) {
+    const code = error instanceof Error && 'code' in error ? ` (${String(error.code)})` : '';
+    const message = error === timeout ? timeout.message : `It could not be reached${code}.`;
+    return { message, status: null, retryAfterMs: 0 };
+  } finally {
+    clearTimeout(timer);
+    void dispatcher?.destroy();
+  }
+}
+
+function loginOf({ username, password }: URL): Record<string, string> {
+  if (username === '' && password === '') return {};
+  const login = Buffer.from(`${unescape(username)}:${unescape(password)}`);
+  return { authorization: `Basic ${login.toString('base64')}` };
+}
+
+function refusal({ statusCode: status, headers }: Dispatcher.ResponseData): Failure {
+  const words = [status, STATUS_CODES[status]].join(' ').trim();
+  const hint = status < 400 ? ' Redirects are not followed.' : '';
+  const retryAfter = String(headers['retry-after']);
+  const retryAfterMs = /^\d+$/.test(retryAfter)
+    ? Number(retryAfter) * SECOND_MS
+    : Date.parse(retryAfter) - Date.now() || 0;
+  return { message: `It answered ${words}.${hint}`, status, retryAfterMs };
+}

@@ -1,0 +1,44 @@
+import { toTimestamp } from '@/lib/model/time';
+import type { Message } from './message';
+import type { Failure } from './post';
+import type { Receiver } from './receiver';
+import { send } from './send';
+
+/** Sends a made-up finding and its resolution, by the same code as a real one but with no retry. */
+export async function tryReceiver(
+  receiver: Receiver,
+  cluster: string,
+  externalUrl: string,
+): Promise<Failure | null> {
+  const now = Date.now();
+  const at = toTimestamp(now);
+  const { severity } = receiver.interest;
+  const finding: Message['finding'] = {
+    id: `test-${now}`,
+    kind: 'test',
+    severity,
+    cluster,
+    locks: [],
+    since: at,
+    openedAt: at,
+    resolvedAt: null,
+    resolution: null,
+    parentId: null,
+    summary: 'This is a test of leasewatch. Nothing is wrong.',
+    timings: null,
+    evidence: [{ text: 'Somebody ran leasewatch notify-test.', at, basis: 'observed' }],
+    nextSteps: [],
+  };
+  const ended = {
+    ...finding,
+    resolvedAt: toTimestamp(now + receiver.holdMs),
+    resolution: 'The test is over.',
+  };
+  const common = { relapse: null, isFlapping: false, labels: { cluster }, severities: [severity] };
+  const tell = (status: Message['status'], told: Message['finding']) =>
+    send(receiver, { ...common, status, finding: told }, { externalUrl, now });
+
+  // An alert that ends in the future fires until then, so the command need not wait to end it.
+  if (receiver.type === 'alertmanager') return tell('resolved', ended);
+  return (await tell('firing', finding)) ?? tell('resolved', ended);
+}
