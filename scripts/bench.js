@@ -2,7 +2,7 @@ import { ensureBuilt } from './ensure.js';
 import { announce, attemptTool, fail } from './run.js';
 import { ensurePrograms, INSTALL_HINT } from './test-programs.js';
 
-const BENCHMARKS = ['reaction'];
+const BENCHMARKS = ['reaction', 'store'];
 
 const asked = process.argv.slice(2);
 const unknown = asked.filter((name) => !BENCHMARKS.includes(name));
