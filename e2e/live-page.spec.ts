@@ -88,7 +88,8 @@ test.describe('behind nginx', () => {
     ['its defaults, the stream is live', '', 'live'],
     [
       'buffering forced on, the page polls',
-      'proxy_ignore_headers X-Accel-Buffering; proxy_buffer_size 64k; proxy_buffers 4 64k;',
+      // Over HTTP/1.1, the default in recent versions, nginx passes each chunk on even so.
+      'proxy_http_version 1.0; proxy_ignore_headers X-Accel-Buffering; proxy_buffer_size 64k; proxy_buffers 4 64k;',
       'polling',
     ],
   ]) {
