@@ -82,7 +82,7 @@ export async function simulateCluster(path, { nodes, elections }) {
   for (const lock of locks) schedule(lock, T0 + Math.round(random() * lock.pauseMs()));
 
   let now = T0;
-  async function advance(forMs, deliver) {
+  async function advance(forMs, { isTicking }, deliver) {
     for (const end = now + forMs; now < end; now += SECOND_MS) {
       const due = calendar.get(now / SECOND_MS) ?? [];
       calendar.delete(now / SECOND_MS);
@@ -90,6 +90,7 @@ export async function simulateCluster(path, { nodes, elections }) {
         schedule(write.lock, write.renewed + deliver(write));
         write.lock.lastAt = write.at;
       }
+      if (isTicking) feed({ type: 'tick', at: now + SECOND_MS - 1 });
       if (now % SAVE_EVERY_MS === 0) await history.save();
     }
   }
@@ -108,7 +109,7 @@ export async function simulateCluster(path, { nodes, elections }) {
     /** Every write goes through the engine, and a leader crashes every `crashEveryMs`. */
     run(forMs, { crashEveryMs = Infinity } = {}) {
       let crashAt = now + crashEveryMs / 2;
-      return advance(forMs, ({ lock, at, renewed }) => {
+      return advance(forMs, { isTicking: true }, ({ lock, at, renewed }) => {
         feed({ type: 'event', at, source, event: 'MODIFIED', object: lock.objectAt(renewed) });
         if (!lock.passOn || at < crashAt) return lock.pauseMs();
         crashAt += crashEveryMs;
@@ -119,7 +120,7 @@ export async function simulateCluster(path, { nodes, elections }) {
 
     /** Routine renewals go straight to the store, which is far quicker. No `run` may follow. */
     coast(forMs) {
-      return advance(forMs, ({ lock, at, writeDelayMs }) => {
+      return advance(forMs, { isTicking: false }, ({ lock, at, writeDelayMs }) => {
         engine.now = at;
         const renewal = { at, gapMs: at - lock.lastAt, writeDelayMs, abnormal: false };
         history.note({ type: 'renewal', key: lock.key, renewal });

@@ -57,6 +57,8 @@ async function oneElection() {
   const before = await sizeOf(cluster);
   await cluster.run(FAILOVERS * crashEveryMs, { crashEveryMs });
   const eachBytes = ((await sizeOf(cluster)) - before) / FAILOVERS;
+  const { total } = await cluster.archive.findings({ state: 'all', limit: 1 });
+  if (total < FAILOVERS) throw new Error(`${FAILOVERS} failovers raised only ${total} findings.`);
 
   await cluster.coast(30 * DAY_MS - FAILOVERS * crashEveryMs);
   const rows = [
