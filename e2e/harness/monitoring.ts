@@ -1,6 +1,9 @@
 // A real Alertmanager and a real Prometheus, on loopback only.
 
+import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../../scripts/run.js';
 import { findProgram } from '../../scripts/test-programs.js';
 import { freePort, until } from './processes';
 
@@ -30,4 +33,33 @@ export async function startAlertmanager(sandbox, pagerUrl, port) {
   const args = ['--cluster.listen-address=', `--storage.path=alertmanager-${port}`];
   const server = await startServer(sandbox, 'prometheus-alertmanager', config, args, port);
   return Object.assign(server, { port, alerts: () => server.get('/api/v2/alerts') });
+}
+
+/** It scrapes one leasewatch, and evaluates the rules in `deploy/prometheus`. */
+export async function startPrometheus(sandbox, leasewatchUrl) {
+  const config = {
+    global: { scrape_interval: '1s', evaluation_interval: '1s' },
+    rule_files: [join(ROOT, 'deploy', 'prometheus', '*.rules.yaml')],
+    scrape_configs: [
+      { job_name: 'leasewatch', static_configs: [{ targets: [new URL(leasewatchUrl).host] }] },
+    ],
+  };
+  const args = ['--storage.tsdb.path=prometheus'];
+  const server = await startServer(sandbox, 'prometheus', config, args, await freePort());
+  return Object.assign(server, {
+    async query(query) {
+      const { data, error } = await server.get(`/api/v1/query?${new URLSearchParams({ query })}`);
+      if (error) throw new Error(`${query}: ${error}`);
+      return data.result.map(({ metric, value }) => ({ ...metric, value: Number(value[1]) }));
+    },
+  });
+}
+
+export function promtool(args, input) {
+  const { status, stdout, stderr } = spawnSync(findProgram('promtool'), args, {
+    cwd: ROOT,
+    input,
+    encoding: 'utf8',
+  });
+  return { status, output: stdout + stderr };
 }

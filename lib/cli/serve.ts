@@ -8,6 +8,7 @@ import type { NotifyOptions, ReplayOptions, ServeOptions, ServerOptions } from '
 import { externalUrlOf, receiversOf } from '@/lib/config/receivers';
 import { openMemoryStore, openStore, recallFrom } from '@/lib/history/open-store';
 import { identify } from '@/lib/kube/identity';
+import { Metrics } from '@/lib/metrics/metrics';
 import { toTimestamp } from '@/lib/model/time';
 import { shareMonitor } from '@/lib/monitor/accessor';
 import { Monitor, type Parts } from '@/lib/monitor/monitor';
@@ -79,7 +80,7 @@ export async function replay(
 async function serveDashboard(
   options: ServerOptions & NotifyOptions,
   openWebApp: OpenWebApp,
-  createParts: () => Omit<Parts, 'externalUrl' | 'notifyAfterMs'>,
+  createParts: () => Omit<Parts, 'metrics' | 'externalUrl' | 'notifyAfterMs'>,
 ): Promise<void> {
   const stop = stopSignal();
   const server = createServer();
@@ -90,6 +91,7 @@ async function serveDashboard(
 
   const monitor = new Monitor({
     ...createParts(),
+    metrics: new Metrics(),
     externalUrl: externalUrlOf(options, origin),
     notifyAfterMs: options.notifyAfter,
   });

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { Engine, type Memory } from '@/lib/engine/engine';
 import { History, type HistoryOptions } from '@/lib/history/history';
 import type { Store } from '@/lib/history/open-store';
+import type { Metrics } from '@/lib/metrics/metrics';
 import type { OwnStatus } from '@/lib/model/status';
 import { toTimestamp } from '@/lib/model/time';
 import type { Storage } from '@/lib/model/view';
@@ -20,6 +21,7 @@ export interface Parts extends Audience, Pick<HistoryOptions, 'retentionMs' | 'r
   store: Store;
   memory: Memory | null;
   logger: Logger;
+  metrics: Metrics;
 }
 
 /** Runs one feed through the engine, and hands the changes to everything that wants them. */
@@ -28,6 +30,7 @@ export class Monitor {
   readonly read: Reader;
   readonly archive: Archive;
   readonly hub: Hub;
+  readonly metrics: Metrics;
   private readonly engine: Engine;
   private readonly history: History;
   private readonly notifier: Notifier;
@@ -35,6 +38,7 @@ export class Monitor {
   constructor(private readonly parts: Parts) {
     const { feed, store, memory } = parts;
     this.mode = feed.mode;
+    this.metrics = parts.metrics;
     this.engine = new Engine(feed.options, memory);
     const onStorageChange = (storage: Storage) => this.announce(storage);
     this.history = new History(this.engine, store, { ...parts, onStorageChange });
@@ -56,28 +60,33 @@ export class Monitor {
   }
 
   status(): OwnStatus {
-    const { storage } = this.history;
-    const { fault, couriers } = this.notifier;
     return {
       version: packageJson.version,
       mode: this.mode,
       startedAt: toTimestamp(this.engine.options.startedAt),
       sources: this.read.sources(),
-      storage:
-        fault !== null && storage.message === null ? { state: 'failing', message: fault } : storage,
-      receivers: couriers.map(({ status }) => status),
+      storage: this.storage(),
+      receivers: this.notifier.couriers.map(({ status }) => status),
     };
   }
 
   start(): void {
-    const { history, hub, notifier } = this;
+    const { engine, mode, history, hub, notifier } = this;
+    const meter = this.metrics.add({
+      engine,
+      mode,
+      storage: () => this.storage(),
+      couriers: notifier.couriers,
+    });
     const log = logChanges(this.parts.logger, this.read);
     if (history.storage.state === 'failing') this.announce(history.storage);
-    drive(this.parts.feed, this.engine, {
+    drive(this.parts.feed, engine, {
+      onInput: (input) => meter.noteInput(input),
       onChange(change) {
         history.note(change);
         hub.note(change);
         notifier.note(change);
+        meter.note(change);
         log(change);
       },
     });
@@ -91,6 +100,12 @@ export class Monitor {
     this.hub.stop();
     await this.notifier.stop();
     await this.history.close();
+  }
+
+  private storage(): Storage {
+    const { storage } = this.history;
+    const message = storage.message ?? this.notifier.fault;
+    return message === null ? storage : { state: 'failing', message };
   }
 
   private announce({ message }: Storage): void {

@@ -5,8 +5,8 @@ import { ConfigError } from '@/lib/config/config-error';
 import { describeError } from '@/lib/model/errors';
 import type { HandleRequest } from './web-app';
 
-/** A kubelet's probes need not know the prefix. */
-const HEALTH_PATHS = new Set(['/healthz', '/readyz']);
+/** A kubelet's probes and Prometheus need not know the prefix. */
+const MACHINE_PATHS = new Set(['/healthz', '/readyz', '/metrics']);
 
 export function routeRequests(handle: HandleRequest, basePath: string): RequestListener {
   return (request, response) => {
@@ -23,7 +23,7 @@ export function routeRequests(handle: HandleRequest, basePath: string): RequestL
       refuse(400, 'invalid-path', 'The path has a % that begins no valid escape.');
     } else if (path === basePath || path.startsWith(`${basePath}/`)) {
       void handle(request, response);
-    } else if (HEALTH_PATHS.has(path)) {
+    } else if (MACHINE_PATHS.has(path)) {
       request.url = basePath + path;
       void handle(request, response);
     } else if (path === '/') {

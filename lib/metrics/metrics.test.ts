@@ -1,0 +1,108 @@
+import { expect, test } from 'vitest';
+import { node, nodeLease, WEEK } from '@/testing/objects';
+import { Scenario } from '@/testing/scenario';
+import { Metrics } from './metrics';
+
+const WEB = 'cluster="test",namespace="apps",lock="web"';
+
+function measure(cluster, metrics = new Metrics()) {
+  const storage = () => ({ state: 'saving', message: null });
+  const meter = metrics.add({ engine: cluster.engine, mode: 'live', storage, couriers: [] });
+  cluster.onInput = (input) => meter.noteInput(input);
+  cluster.onChange = (change) => meter.note(change);
+  const text = async () => (await metrics.scrape()).text;
+  async function value(name, labels) {
+    const start = `leasewatch_${name}{${labels}} `;
+    const line = (await text()).split('\n').find((each) => each.startsWith(start));
+    return line && Number(line.slice(start.length));
+  }
+  return {
+    text,
+    value,
+    web: (name, more) => value(`election_${name}`, [WEB, more].filter(Boolean).join()),
+  };
+}
+
+function running() {
+  const cluster = new Scenario();
+  const leader = cluster.elector('web');
+  const read = measure(cluster);
+  cluster.start().wait(20);
+  return { cluster, leader, ...read };
+}
+
+test('an election has a status, a silence, a duration and its gaps', async () => {
+  const { cluster, web, value } = running();
+  cluster.wait(1);
+  expect(await web('status', 'status="renewing"')).toBe(1);
+  expect(await web('status', 'status="late"')).toBe(0);
+  expect(await web('silence_seconds')).toBe(1);
+  expect(await web('lease_duration_seconds')).toBe(15);
+  expect(await value('election_renewal_gap_seconds_bucket', `le="1.5",${WEB}`)).toBe(0);
+  expect(await value('election_renewal_gap_seconds_bucket', `le="2.5",${WEB}`)).toBe(9);
+  expect(await web('leaderless_seconds_total')).toBe(0);
+  expect(await value('source_events_total', 'cluster="test",resource="leases",namespace=""')).toBe(
+    10,
+  );
+});
+
+test('changes of leader are counted by ending, and the time between terms with them', async () => {
+  const { cluster, leader, web, value } = running();
+  leader.release();
+  cluster.wait(3);
+  leader.acquire('b');
+  expect(await web('leaderless_seconds_total')).toBe(3);
+
+  leader.stop();
+  cluster.wait(60);
+  expect(await web('leaderless_seconds_total')).toBeCloseTo(63, 1);
+  expect(await web('finding_open', 'kind="leaderless",severity="critical"')).toBe(1);
+  expect(await value('findings_open', 'cluster="test",kind="leaderless",severity="critical"')).toBe(
+    1,
+  );
+  leader.acquire('c');
+  cluster.wait(60);
+  expect(await web('leaderless_seconds_total')).toBeCloseTo(63, 1);
+  expect(await web('finding_open', 'kind="leaderless",severity="critical"')).toBeUndefined();
+  const changes = (ending) => web('leader_changes_total', `ending="${ending}"`);
+  expect([await changes('released'), await changes('expired'), await changes('gave-up')]).toEqual([
+    1, 1, 0,
+  ]);
+});
+
+test('while we are blind there is no silence, and no time without a leader', async () => {
+  const { cluster, leader, web, value } = running();
+  leader.stop();
+  cluster.wait(30).disconnect().wait(600);
+  expect(await web('status', 'status="unknown"')).toBe(1);
+  expect(await web('silence_seconds')).toBeUndefined();
+  expect(await value('source_up', 'cluster="test",resource="leases",namespace=""')).toBe(0);
+  cluster.start().wait(10.6);
+  expect(await web('leaderless_seconds_total')).toBeCloseTo(40, 0);
+});
+
+test('no label names a holder, and every series goes with its lock', async () => {
+  const { cluster, leader, text } = running();
+  leader.acquire('some-pod');
+  expect(await text()).not.toContain('some-pod');
+  leader.stop().delete();
+  expect(await text()).not.toContain('lock="web"');
+  cluster.wait(7200);
+  expect(await text()).not.toContain('lock="web"');
+});
+
+test('node leases are only counted', async () => {
+  const cluster = new Scenario();
+  const { text, value } = measure(cluster);
+  for (const name of ['worker-1', 'worker-2']) {
+    cluster.write(node(name)).every(10, () => cluster.write(nodeLease(name, cluster.now)));
+  }
+  cluster
+    .write(nodeLease('worker-0', cluster.now - WEEK, { owned: false }))
+    .start()
+    .wait(35);
+  expect(await value('node_leases', 'cluster="test",status="renewing"')).toBe(2);
+  expect(await value('node_leases_orphaned', 'cluster="test"')).toBe(1);
+  expect(await value('node_renewal_gap_seconds_count', 'cluster="test"')).toBe(4);
+  expect(await text()).not.toContain('worker-');
+});
