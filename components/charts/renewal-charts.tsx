@@ -102,9 +102,8 @@ export function RenewalCharts({ history, axis, timings, hasTerms, silentSince, o
         </div>
       </ZoomArea>
       <p className="mt-2 text-xs text-muted">
-        Drag across a chart to zoom in.
-        {points.some(({ count }) => count > 1) &&
-          ' Where single renewals are no longer kept, a point is the worst of its minute or hour.'}
+        Drag across a chart to zoom in. Where single renewals are no longer kept, a point is the
+        worst of its minute or hour.
       </p>
     </div>
   );

@@ -69,11 +69,11 @@ function TimeAxis({ axis }: { axis: Span }) {
             key={at}
             style={{ left: placeOn(axis, { start: at, end: at }).left }}
             className={clsx(
-              'absolute bottom-0 border-l border-mark pb-1 pl-1',
+              '@container absolute right-0 bottom-0 h-5 border-l border-mark pl-1',
               index % 2 === 1 && 'max-sm:hidden',
             )}
           >
-            {label}
+            <span className="hidden @min-[3.25rem]:inline">{label}</span>
           </span>
         ))}
       </div>
