@@ -1,6 +1,7 @@
 // A small cluster for tests of the pure pipeline. Time moves only in `wait`, and the engine's
 // questions are answered from what the cluster really holds, whatever its watch has delivered.
 
+import { answerAtOnce, select } from '@/lib/demo/api';
 import { Engine, TICK_MS } from '@/lib/engine/engine';
 import { Journal } from '@/lib/engine/journal';
 import { presentLock } from '@/lib/engine/present';
@@ -11,7 +12,7 @@ import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
 import { Elector } from './elector';
 import { T0 } from './objects';
 
-const resourceOf = ({ kind }) => RESOURCE_OF_KIND[kind] ?? 'nodes';
+const resourceOf = ({ kind }) => RESOURCE_OF_KIND[kind] ?? `${kind.toLowerCase()}s`;
 const keyOf = (resource, { namespace, name }) => `${resource}/${namespace ?? ''}/${name}`;
 
 export class Scenario {
@@ -20,6 +21,8 @@ export class Scenario {
   apiServer = 'up';
   /** The API server's clock minus ours. */
   serverOffsetMs = 0;
+  /** The service accounts that may write a legacy lock. */
+  legacyWriters = [];
   requests = [];
   journal = new Journal();
   onInput;
@@ -99,6 +102,13 @@ export class Scenario {
       for (const { action } of due) action();
       if (!this.#paused) this.feed({ type: 'tick' });
     }
+    return this;
+  }
+
+  /** etcd stops answering for a while. */
+  stall(seconds) {
+    this.apiServer = 'stalled';
+    this.wait(seconds).apiServer = 'up';
     return this;
   }
 
@@ -190,6 +200,11 @@ export class Scenario {
     );
   }
 
+  /** The same, without advice. */
+  alarms() {
+    return this.findings().filter((finding) => !finding.startsWith('advice'));
+  }
+
   finding(kind) {
     return this.journal.findings.findLast((finding) => finding.kind === kind);
   }
@@ -236,9 +251,32 @@ export class Scenario {
     return { state: 'answered', reads: objects.map((each) => this.#read(each)) };
   }
 
-  #answer({ type, id, object, objects }) {
+  #fetch(fetch) {
+    if (this.apiServer === 'down') return 'unanswered';
+    if (this.#forbidden.includes(fetch.collection ?? fetch.type)) return 'forbidden';
+    if (fetch.type === 'review')
+      return [{ allowed: this.legacyWriters.includes(fetch.account.name) }];
+    if (fetch.type === 'readyz') {
+      return [
+        this.apiServer === 'up'
+          ? { status: 200, body: 'ok' }
+          : { status: 500, body: '[-]etcd failed' },
+      ];
+    }
+    const stored = [...this.#objects.values()].map((object) => ({
+      resource: resourceOf(object),
+      ...object.metadata,
+      object,
+    }));
+    return select(stored, fetch);
+  }
+
+  #answer({ type, id, object, objects, question }) {
     const delay = this.apiServer === 'up' ? 0.01 : 1.5;
-    if (type === 'relist') {
+    if (type === 'ask') {
+      const answer = answerAtOnce(question, (fetch) => this.#fetch(fetch));
+      if (answer) this.after(delay, () => this.#paused || this.feed({ type: 'answer', answer }));
+    } else if (type === 'relist') {
       if (this.apiServer === 'up') this.after(0.1, () => this.start());
     } else if (type === 'probe') {
       const outcome = this.#probe(objects);

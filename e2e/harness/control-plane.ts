@@ -4,7 +4,7 @@ import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:https';
 import { text } from 'node:stream/consumers';
-import pLimit from 'p-limit';
+import PQueue from 'p-queue';
 import { findProgram } from '../../scripts/test-programs.js';
 import { freePort, Sandbox, until } from './processes';
 
@@ -110,8 +110,8 @@ export class ControlPlane {
   }
 
   applyAll(objects) {
-    const limit = pLimit(8);
-    return Promise.all(objects.map((object) => limit(() => this.apply(object))));
+    const queue = new PQueue({ concurrency: 8 });
+    return queue.addAll(objects.map((object) => () => this.apply(object)));
   }
 
   async delete(object) {

@@ -1,51 +1,11 @@
-// Everything in the demo that is no live election: heartbeats, mutexes and leftovers.
+// Everything in the demo that is no live election or node: heartbeats, mutexes and leftovers.
 
-import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
-import { DAY_MS, HOUR_MS, SECOND_MS } from '@/lib/model/time';
-import { CONTROL_PLANE_HOSTS } from './controllers';
-import { configMap, lease, node, STORE } from './objects';
-import type { Process, Stored, World } from './world';
-
-/** Writes an object about every ten seconds, as kubelets and API servers do. */
-export class Heartbeat {
-  silentUntil = 0;
-
-  constructor(
-    private readonly world: World,
-    private readonly beat: () => Stored,
-  ) {
-    world.write(beat());
-    world.spawn(this.run(), world.between(0, 10 * SECOND_MS));
-  }
-
-  private *run(): Process {
-    const { world } = this;
-    for (;;) {
-      const stamped = this.beat();
-      yield world.between(4, 25);
-      if (world.now >= this.silentUntil) world.write(stamped);
-      yield world.between(10, 10.4) * SECOND_MS;
-    }
-  }
-}
-
-/** Returns the workers' kubelets. */
-export function addNodes(world: World): Heartbeat[] {
-  const workers = ['a', 'b', 'c'].flatMap((zone) =>
-    [1, 2, 3, 4, 5, 6, 7].map((number) => `worker-${zone}${number}`),
-  );
-  const kubelets = [...CONTROL_PLANE_HOSTS, ...workers].map((name) => {
-    world.write(node(name));
-    return new Heartbeat(world, () =>
-      lease(
-        { namespace: NODE_LEASE_NAMESPACE, name },
-        { holder: name, durationSeconds: 40, renewedAt: world.now },
-        { ownerReferences: [{ kind: 'Node', name }] },
-      ),
-    );
-  });
-  return kubelets.slice(CONTROL_PLANE_HOSTS.length);
-}
+import { DAY_MS, HOUR_MS, MINUTE_MS, toTimestamp } from '@/lib/model/time';
+import { Heartbeat } from './heartbeat';
+import { CONTROL_PLANE_HOSTS } from './nodes';
+import { configMap, lease, STORE } from './objects';
+import { Workload } from './workload';
+import type { World } from './world';
 
 export function addHeartbeats(world: World): void {
   for (const host of CONTROL_PLANE_HOSTS) {
@@ -76,6 +36,7 @@ export function addLeftovers(world: World): void {
   const takenAt = world.now - 3 * HOUR_MS;
 
   const uninstalled = { namespace: 'kube-system', name: 'cluster-autoscaler' };
+  new Workload(world, { ...uninstalled, kind: 'Deployment', replicas: 0 });
   world.write(lease(uninstalled, heldUntil('cluster-autoscaler-6c8d7f9b4-x2kqp', 23)));
 
   const migrated = { namespace: 'ingress-nginx', name: 'ingress-nginx-leader' };
@@ -83,10 +44,44 @@ export function addLeftovers(world: World): void {
 
   const mutex = { namespace: 'platform', name: 'schema-migration' };
   world.write(lease(mutex, { holder: 'migrate-28411', acquiredAt: takenAt, renewedAt: takenAt }));
+}
 
-  const forLife = { namespace: 'databases', name: 'cass-operator-lock' };
-  const ownerReferences = [{ kind: 'Pod', name: 'cass-operator-7b6d9c5f8-m4t2n' }];
+/** An operator that leads for life. Returns its workload. */
+export function addLeaderForLife(world: World): Workload {
+  const namespace = 'databases';
+  const workload = new Workload(world, {
+    namespace,
+    name: 'cass-operator',
+    kind: 'Deployment',
+    replicas: 1,
+  });
+  const ownerReferences = workload.replicas.map(({ name }) => ({ kind: 'Pod', name }));
+  const creationTimestamp = toTimestamp(world.now - 3 * HOUR_MS);
   world.write(
-    configMap(forLife, { ownerReferences, creationTimestamp: new Date(takenAt).toISOString() }),
+    configMap({ namespace, name: 'cass-operator-lock' }, { ownerReferences, creationTimestamp }),
   );
+  return workload;
+}
+
+/** A policy engine that checks everything, leases included. */
+export function addWebhook(world: World): void {
+  const name = 'policy-resource-validation';
+  const rules = [{ apiGroups: ['*'], resources: ['*'], operations: ['CREATE', 'UPDATE'] }];
+  const webhooks = [{ name: 'validate.policy.example.com', rules, failurePolicy: 'Ignore' }];
+  const object = { metadata: { name }, webhooks };
+  world.write({ resource: 'validatingwebhookconfigurations', namespace: null, name, object });
+}
+
+/** What an elector announced shortly before leasewatch started. */
+export function addEarlierEvents(world: World): void {
+  const involvedObject = { namespace: 'kube-system', name: 'kube-scheduler' };
+  for (const [index, message] of ['cp-3 stopped leading', 'cp-1 became leader'].entries()) {
+    const name = `kube-scheduler.${index}`;
+    const metadata = {
+      name,
+      creationTimestamp: toTimestamp(world.now - 20 * MINUTE_MS + index * 3000),
+    };
+    const object = { metadata, involvedObject, reason: 'LeaderElection', message };
+    world.write({ resource: 'events', namespace: involvedObject.namespace, name, object });
+  }
 }

@@ -1,72 +1,122 @@
-// Lock names and timings are the real projects' defaults.
+// Lock names and timings are the real projects' defaults. Those in `platform` are made up.
 
-import type { ControllerSpec } from './controller';
+import { Controller, type ControllerSpec } from './controller';
+import { Workload, type WorkloadSpec } from './workload';
+import type { World } from './world';
 
-export const CONTROL_PLANE_HOSTS = ['cp-1', 'cp-2', 'cp-3'];
+type Timings = ControllerSpec['timings'];
+
+const DEFAULT: Timings = [15, 10, 2];
 
 function controller(
   key: string,
-  timings: ControllerSpec['timings'],
-  hosts: ControllerSpec['hosts'],
+  timings: Timings,
+  runBy: string | (Partial<WorkloadSpec> & { name: string }),
   rest: Partial<ControllerSpec> = {},
 ): ControllerSpec {
   const [namespace = '', name = ''] = key.split('/');
-  return { lock: { namespace, name }, timings, hosts, ...rest };
+  const given = typeof runBy === 'string' ? { name: runBy } : runBy;
+  const workload = { kind: 'Deployment', namespace, replicas: 2, ...given } as const;
+  return { lock: { namespace, name }, timings, workload, ...rest };
 }
 
 const bareHost = { suffix: '' };
-const flux = (name: string) => controller(`flux-system/${name}-leader-election`, [35, 5], name);
-const ebs = (name: string) =>
-  controller(`kube-system/${name}`, [15, 5], 'ebs-csi-controller', bareHost);
+const component = (name: string) =>
+  controller(`kube-system/${name}`, DEFAULT, { name, kind: 'StaticPod', replicas: 3 });
+const flux = (name: string) =>
+  controller(`flux-system/${name}-leader-election`, [35, 30, 5], { name, replicas: 1 });
 const knative = (name: string) =>
-  controller(`knative-serving/controller.${name}.00-of-01`, [60, 10], 'controller');
+  controller(`knative-serving/controller.${name}.00-of-01`, [60, 40, 10], 'controller');
 
-export const CONTROLLERS: ControllerSpec[] = [
-  controller('kube-system/kube-scheduler', [15, 2], CONTROL_PLANE_HOSTS),
-  controller('kube-system/kube-controller-manager', [15, 2], CONTROL_PLANE_HOSTS),
-  controller('kube-system/cloud-controller-manager', [15, 2], CONTROL_PLANE_HOSTS),
-  controller('kube-system/plndr-cp-lock', [15, 2], CONTROL_PLANE_HOSTS, bareHost),
-  controller('kube-system/cert-manager-controller', [60, 15], 'cert-manager', {
-    suffix: '-external-cert-manager-controller',
-  }),
+const sidecarFlags = ['--leader-election', '--leader-election-renew-deadline=10s'];
+const sidecars = ['provisioner', 'attacher', 'resizer', 'snapshotter'];
+const containers = Object.fromEntries(sidecars.map((name) => [`csi-${name}`, sidecarFlags]));
+const ebs = (name: string) =>
   controller(
-    'kube-system/cert-manager-cainjector-leader-election',
-    [60, 15],
-    'cert-manager-cainjector',
+    `kube-system/${name}`,
+    [15, 10, 5],
+    { name: 'ebs-csi-controller', containers },
+    bareHost,
+  );
+
+const CONTROLLERS: ControllerSpec[] = [
+  component('kube-scheduler'),
+  component('kube-controller-manager'),
+  component('cloud-controller-manager'),
+  controller(
+    'kube-system/plndr-cp-lock',
+    DEFAULT,
+    { name: 'kube-vip', kind: 'StaticPod', replicas: 3 },
+    bareHost,
   ),
-  controller('kube-system/cilium-operator-resource-lock', [15, 2], 'cilium-operator', bareHost),
-  controller('kube-system/karpenter-leader-election', [15, 2], 'karpenter'),
+  controller(
+    'kube-system/cert-manager-controller',
+    [60, 40, 15],
+    { namespace: 'cert-manager', name: 'cert-manager' },
+    {
+      suffix: '-external-cert-manager-controller',
+    },
+  ),
+  controller('kube-system/cert-manager-cainjector-leader-election', [60, 40, 15], {
+    namespace: 'cert-manager',
+    name: 'cert-manager-cainjector',
+  }),
+  controller('kube-system/cilium-operator-resource-lock', DEFAULT, 'cilium-operator', bareHost),
+  controller('kube-system/karpenter-leader-election', DEFAULT, 'karpenter'),
   ebs('ebs-csi-aws-com'),
   ebs('external-attacher-leader-ebs-csi-aws-com'),
   ebs('external-resizer-ebs-csi-aws-com'),
   ebs('external-snapshotter-leader-ebs-csi-aws-com'),
-  controller('ingress-nginx/ingress-nginx-leader', [30, 7.5], 'ingress-nginx-controller', bareHost),
-  controller('istio-system/istio-leader', [30, 7.5], 'istiod', {
+  controller(
+    'ingress-nginx/ingress-nginx-leader',
+    [30, 15, 7.5],
+    'ingress-nginx-controller',
+    bareHost,
+  ),
+  controller('istio-system/istio-leader', [30, 15, 7.5], 'istiod', {
     ...bareHost,
     storage: ['configmap'],
   }),
-  controller('istio-system/istio-gateway-deployment-default', [30, 7.5], 'istiod', bareHost),
+  controller('istio-system/istio-gateway-deployment-default', [30, 15, 7.5], 'istiod', bareHost),
   flux('source-controller'),
   flux('kustomize-controller'),
   flux('helm-controller'),
   flux('notification-controller'),
-  controller('argo/workflow-controller', [15, 5], 'workflow-controller', bareHost),
-  controller('argo/argo-rollouts-controller-lock', [15, 2], 'argo-rollouts'),
+  controller('argo/workflow-controller', [15, 10, 5], 'workflow-controller', bareHost),
+  controller('argo/argo-rollouts-controller-lock', DEFAULT, 'argo-rollouts', { skewMs: 42_000 }),
   knative('route'),
   knative('revision'),
-  controller('keda/operator.keda.sh', [15, 2], 'keda-operator'),
-  controller('cnpg-system/db9c8771.cnpg.io', [15, 2], 'cnpg-controller-manager'),
-  controller(
-    'cattle-fleet-system/fleet-controller-leader-election-shard',
-    [30, 10],
-    'fleet-controller',
-  ),
-  controller('platform/tenant-operator-lock', [137, 26], 'tenant-operator'),
-  controller('platform/billing-operator', [15, 2], 'billing-operator', {
+  controller('keda/operator.keda.sh', DEFAULT, 'keda-operator'),
+  controller('cnpg-system/db9c8771.cnpg.io', DEFAULT, 'cnpg-controller-manager'),
+  controller('cattle-fleet-system/fleet-controller-leader-election-shard', [30, 25, 10], {
+    name: 'fleet-controller',
+    replicas: 1,
+  }),
+  controller('platform/tenant-operator-lock', [137, 107, 26], 'tenant-operator'),
+  controller('platform/billing-operator', DEFAULT, 'billing-operator', {
     storage: ['configmap', 'lease'],
   }),
-  controller('databases/orders-db', [30, 10], ['orders-db-0', 'orders-db-1'], {
-    ...bareHost,
-    storage: ['patroni'],
-  }),
+  controller(
+    'platform/quota-operator',
+    [30, 20, 4],
+    { name: 'quota-operator', replicas: 1 },
+    { storage: ['configmap'] },
+  ),
+  controller('platform/report-builder', DEFAULT, { name: 'report-builder', replicas: 1 }),
+  controller('platform/edge-router', [30, 20, 1], { name: 'edge-router', replicas: 12 }),
+  controller(
+    'databases/orders-db',
+    [30, 20, 10],
+    { name: 'orders-db', kind: 'StatefulSet' },
+    { ...bareHost, storage: ['patroni'] },
+  ),
 ];
+
+export function addControllers(world: World): Controller[] {
+  const workloads = new Map<string, Workload>();
+  return CONTROLLERS.map((spec) => {
+    const workload = workloads.get(spec.workload.name) ?? new Workload(world, spec.workload);
+    workloads.set(spec.workload.name, workload);
+    return new Controller(world, spec, workload);
+  });
+}

@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { openMemoryStore } from '@/lib/history/open-store';
+import { Metrics } from '@/lib/metrics/metrics';
 import { findingsQuery } from '@/lib/model/queries';
 import { Monitor } from '@/lib/monitor/monitor';
 import { MINUTE, T0 } from '@/testing/objects';
@@ -9,6 +10,7 @@ import { DemoFeed } from './demo-feed';
 let monitor;
 const findings = async (state) =>
   (await monitor.archive.findings(findingsQuery.parse({ state, limit: 1000 }))).items;
+const kindsOf = (some) => [...new Set(some.map(({ kind }) => kind))].sort();
 
 beforeAll(async () => {
   vi.useFakeTimers({ now: T0, toFake: ['Date', 'setInterval', 'clearInterval'] });
@@ -20,6 +22,8 @@ beforeAll(async () => {
     memory: null,
     logger,
     retentionMs: Infinity,
+    metrics: new Metrics(),
+    outboxes: [],
   });
   monitor.start();
 });
@@ -31,12 +35,21 @@ afterAll(async () => {
 
 test('on first sight it has every role, a full hour of history, and trouble to look at', async () => {
   const { locks } = monitor.read.summary().clusters[0];
-  expect(locks.election).toMatchObject({ renewing: 28, expired: 1, dormant: 1 });
+  expect(locks.election).toMatchObject({ renewing: 31, expired: 1, dormant: 1 });
   expect(locks.node).toMatchObject({ renewing: 23, expired: 1 });
   expect([locks.heartbeat.renewing, locks.mutex.held]).toEqual([4, 2]);
-  expect((await findings('open')).map(({ kind }) => kind).sort()).toEqual([
+  expect(kindsOf(await findings('open'))).toEqual([
+    'abandoned-lock',
+    'clock-skew',
+    'holder-gone',
+    'leader-churn',
     'leaderless',
+    'legacy-leftover',
+    'legacy-lock',
     'node-heartbeat-lost',
+    'orphaned-node-lease',
+    'split-lock',
+    'unused-lock-rbac',
   ]);
 
   const past = await monitor.archive.lockHistory(
@@ -50,14 +63,23 @@ test('on first sight it has every role, a full hour of history, and trouble to l
   expect(past.blind).toHaveLength(1);
 });
 
+test('within a minute the control plane stalls, and leaders are lost in one incident', async () => {
+  vi.setSystemTime(T0 + MINUTE);
+  vi.advanceTimersByTime(200);
+  const fresh = (await findings('all')).filter(({ since }) => Date.parse(since) > T0);
+  expect(fresh.filter(({ parentId }) => parentId === null)).toMatchObject([
+    { kind: 'shared-stall', severity: 'critical', stall: { scope: 'cluster' } },
+  ]);
+});
+
 test('trouble keeps happening, and only those that it strikes are called leaderless', async () => {
   vi.setSystemTime(T0 + 30 * MINUTE);
   vi.advanceTimersByTime(200);
   const recent = (await findings('all')).filter(
     ({ openedAt }) => Date.parse(openedAt) > T0 + 15 * MINUTE,
   );
-  expect(new Set(recent.map(({ kind }) => kind))).toEqual(
-    new Set(['leaderless', 'renewal-late', 'node-heartbeat-lost']),
+  expect(kindsOf(recent)).toEqual(
+    expect.arrayContaining(['holder-gone', 'leaderless', 'shared-stall', 'split-lock']),
   );
   const leaderless = (await findings('all')).filter(({ kind }) => kind === 'leaderless');
   expect(new Set(leaderless.map(({ locks }) => locks[0].name))).toEqual(

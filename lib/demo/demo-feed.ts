@@ -1,12 +1,20 @@
 import { TICK_MS, type EngineOptions } from '@/lib/engine/engine';
 import type { Input, ObjectName, ReadOutcome, Report, Request } from '@/lib/engine/messages';
 import { sourcesFor } from '@/lib/engine/sources';
+import type { Fetch, Fetched } from '@/lib/inquiries/fetch';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { createClock } from '@/lib/monitor/clock';
 import type { Feed } from '@/lib/monitor/feed';
-import { addHeartbeats, addLeftovers, addNodes } from './bystanders';
-import { Controller } from './controller';
-import { CONTROLLERS } from './controllers';
+import { answerAtOnce, select } from './api';
+import {
+  addEarlierEvents,
+  addHeartbeats,
+  addLeaderForLife,
+  addLeftovers,
+  addWebhook,
+} from './bystanders';
+import { addControllers } from './controllers';
+import { addNodes } from './nodes';
 import { scheduleTroubles } from './troubles';
 import { isIn, World, type Process } from './world';
 
@@ -31,11 +39,14 @@ export class DemoFeed implements Feed {
     this.options = { cluster, context: null, sources: sourcesFor(namespaces), startedAt };
 
     const world = (this.world = new World(startedAt));
-    const controllers = CONTROLLERS.map((spec) => new Controller(world, spec));
+    const controllers = addControllers(world);
     const kubelets = addNodes(world);
     addHeartbeats(world);
     addLeftovers(world);
-    scheduleTroubles(world, { controllers, kubelets }, startedAt + PAST_MS);
+    addWebhook(world);
+    addEarlierEvents(world);
+    const leaderForLife = addLeaderForLife(world);
+    scheduleTroubles(world, { controllers, kubelets, leaderForLife }, startedAt + PAST_MS);
   }
 
   start(deliver: (input: Input) => void): void {
@@ -93,12 +104,22 @@ export class DemoFeed implements Feed {
     this.connect();
   }
 
+  private get isStalled(): boolean {
+    return this.world.now < this.world.stalledUntil;
+  }
+
   private *answer(request: Request): Process {
     yield ANSWER_MS;
     if (request.type === 'relist') {
       this.connect();
+    } else if (request.type === 'ask') {
+      const answer = answerAtOnce(request.question, (fetch) => this.fetch(fetch));
+      if (answer) this.report({ type: 'answer', answer });
     } else if (request.type === 'read') {
       this.report({ type: 'read', id: request.id, outcome: this.read(request.object) });
+    } else if (this.isStalled) {
+      const outcome = { state: 'stalled', detail: '/readyz failed for etcd.' } as const;
+      this.report({ type: 'probed', id: request.id, outcome });
     } else {
       const reads = request.objects.map((object) => this.read(object));
       this.report({ type: 'probed', id: request.id, outcome: { state: 'answered', reads } });
@@ -106,7 +127,21 @@ export class DemoFeed implements Feed {
   }
 
   private read(name: ObjectName): ReadOutcome {
+    if (this.isStalled) return { state: 'unanswered' };
     const object = this.world.read(name);
     return object ? { state: 'found', object } : { state: 'missing' };
+  }
+
+  private fetch(fetch: Fetch): Fetched {
+    switch (fetch.type) {
+      case 'search':
+        return select(this.world.objects.values(), fetch);
+      case 'review':
+        return [{ allowed: true, reason: `RBAC: allowed by RoleBinding "${fetch.account.name}".` }];
+      case 'readyz':
+        return [
+          this.isStalled ? { status: 500, body: '[-]etcd failed' } : { status: 200, body: '' },
+        ];
+    }
   }
 }

@@ -1,6 +1,7 @@
 // The objects that real programs write, in each of the ways that they store a lock.
 
 import { LEADER_ANNOTATION } from '@/lib/locks/formats/leader-annotation';
+import { ZONE_LABEL } from '@/lib/locks/node';
 import type { LockName } from '@/lib/model/names';
 import { toTimestamp } from '@/lib/model/time';
 import type { Stored } from './world';
@@ -13,6 +14,7 @@ export interface Fields {
   acquiredAt?: number;
   renewedAt?: number;
   transitions?: number;
+  manager?: string;
 }
 
 function spell(at: number | undefined, fraction: (timestamp: string) => string) {
@@ -30,7 +32,12 @@ export function lease(lock: LockName, fields: Fields, metadata: object = {}): St
     renewTime: spell(fields.renewedAt, microseconds),
     leaseTransitions: fields.transitions,
   };
-  return { resource: 'leases', ...lock, object: { metadata: { ...lock, ...metadata }, spec } };
+  const managedFields = [{ manager: fields.manager }];
+  return {
+    resource: 'leases',
+    ...lock,
+    object: { metadata: { ...lock, managedFields, ...metadata }, spec },
+  };
 }
 
 export function configMap(lock: LockName, metadata: object): Stored {
@@ -65,6 +72,7 @@ export const STORE: Record<Storage, (lock: LockName, fields: Fields) => Stored> 
   patroni,
 };
 
-export function node(name: string): Stored {
-  return { resource: 'nodes', namespace: null, name, object: { metadata: { name } } };
+export function node(name: string, zone: string): Stored {
+  const metadata = { name, labels: { [ZONE_LABEL]: zone } };
+  return { resource: 'nodes', namespace: null, name, object: { metadata } };
 }

@@ -1,11 +1,14 @@
 import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
-import type { Heartbeat } from './bystanders';
 import type { Controller } from './controller';
+import type { Heartbeat } from './heartbeat';
+import { leakLease } from './nodes';
+import type { Workload } from './workload';
 import type { Process, World } from './world';
 
 interface Cast {
   controllers: Controller[];
   kubelets: Heartbeat[];
+  leaderForLife: Workload;
 }
 
 interface Trouble {
@@ -30,57 +33,91 @@ function* repeat(cause: Trouble['cause'], everyMs: number): Process {
   }
 }
 
-function troubles(world: World, { controllers, kubelets }: Cast): Trouble[] {
+function troubles(world: World, { controllers, kubelets, leaderForLife }: Cast): Trouble[] {
   /** Strikes the named controllers in turn, one each round. */
   const inTurn = (names: string[], strike: (controller: Controller) => void) => (round: number) => {
     const name = names[round % names.length];
     for (const each of controllers) if (each.spec.lock.name === name) strike(each);
   };
-  const outage = (forMs: number) => (controller: Controller) => {
-    controller.mishap = { type: 'outage', forMs };
+  const suffer = (mishap: Controller['mishap']) => (controller: Controller) => {
+    controller.mishap = mishap;
   };
+  const silence = (some: Heartbeat[], forMs: number) => {
+    for (const kubelet of some) kubelet.silentUntil = world.now + forMs;
+  };
+  function* evict(): Process {
+    leaderForLife.setFault('Evicted');
+    yield 4 * MINUTE_MS;
+    leaderForLife.setFault(undefined);
+  }
 
   return [
-    {
-      everyMs: 14 * MINUTE_MS,
-      atMs: -160 * SECOND_MS,
-      cause: inTurn(['cert-manager-controller'], outage(5 * MINUTE_MS)),
-    },
-    {
-      everyMs: 14 * MINUTE_MS,
-      atMs: 5 * MINUTE_MS,
-      cause: inTurn(['operator.keda.sh', 'db9c8771.cnpg.io'], outage(2 * MINUTE_MS)),
-    },
-    {
-      everyMs: 150 * SECOND_MS,
-      atMs: 10 * SECOND_MS,
-      cause: inTurn(
+    every(
+      14,
+      -160,
+      inTurn(['cert-manager-controller'], suffer({ type: 'outage', forMs: 5 * MINUTE_MS })),
+    ),
+    every(
+      21,
+      300,
+      inTurn(
+        ['operator.keda.sh', 'db9c8771.cnpg.io'],
+        suffer({ type: 'outage', forMs: 2 * MINUTE_MS, fault: 'CrashLoopBackOff' }),
+      ),
+    ),
+    every(
+      7,
+      100,
+      inTurn(
         ['kube-scheduler', 'workflow-controller', 'billing-operator', 'orders-db', 'istio-leader'],
-        (controller) => (controller.mishap = { type: 'crash' }),
+        suffer({ type: 'crash' }),
       ),
-    },
-    {
-      everyMs: 170 * SECOND_MS,
-      atMs: 70 * SECOND_MS,
-      cause: inTurn(
-        ['helm-controller-leader-election', 'cilium-operator-resource-lock', 'kube-scheduler'],
-        (controller) => (controller.mishap = { type: 'rollout' }),
+    ),
+    every(11, 200, inTurn(['report-builder'], suffer({ type: 'crash' }))),
+    every(
+      3,
+      70,
+      inTurn(
+        [
+          'helm-controller-leader-election',
+          'cilium-operator-resource-lock',
+          'ingress-nginx-leader',
+        ],
+        suffer({ type: 'rollout' }),
       ),
-    },
-    {
-      everyMs: 4 * MINUTE_MS,
-      atMs: 35 * SECOND_MS,
-      cause: inTurn(['karpenter-leader-election'], (controller) => {
+    ),
+    every(
+      4,
+      130,
+      inTurn(['karpenter-leader-election'], (controller) => {
         controller.throttledUntil = world.now + 25 * SECOND_MS;
       }),
-    },
-    {
-      everyMs: 9 * MINUTE_MS,
-      atMs: -50 * SECOND_MS,
-      cause(round) {
-        const kubelet = kubelets[(round * 5) % kubelets.length];
-        if (kubelet) kubelet.silentUntil = world.now + 2 * MINUTE_MS;
-      },
-    },
+    ),
+    every(24, 15, () => (world.stalledUntil = world.now + 14 * SECOND_MS)),
+    every(24, -11 * 60, () => (world.stalledUntil = world.now + 7 * SECOND_MS)),
+    every(
+      15,
+      -90,
+      inTurn(['quota-operator'], (controller) =>
+        world.spawn(controller.skipMigration(4 * MINUTE_MS)),
+      ),
+    ),
+    every(
+      25,
+      6 * 60,
+      inTurn(['source-controller-leader-election'], ({ spec }) =>
+        world.delete({ resource: 'leases', ...spec.lock }),
+      ),
+    ),
+    every(20, 8 * 60, () => world.spawn(evict())),
+    every(9, -70, (round) =>
+      silence(kubelets.slice((round * 5) % kubelets.length).slice(0, 1), 2 * MINUTE_MS),
+    ),
+    every(45, -28 * 60, () => silence(kubelets.slice(-7), 90 * SECOND_MS)),
+    every(40, 4 * 60, () => leakLease(world, world.now)),
   ];
+}
+
+function every(minutes: number, atSeconds: number, cause: Trouble['cause']): Trouble {
+  return { everyMs: minutes * MINUTE_MS, atMs: atSeconds * SECOND_MS, cause };
 }

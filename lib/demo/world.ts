@@ -1,22 +1,29 @@
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import type { ObjectName, WatchEventType } from '@/lib/engine/messages';
+import type { Collection } from '@/lib/inquiries/fetch';
 import type { SourceName } from '@/lib/model/names';
 
 /** Something that happens over time. Each `yield` waits for that many milliseconds. */
 export type Process = Generator<number, void>;
 
-export interface Stored extends ObjectName {
+interface Name extends Omit<ObjectName, 'resource'> {
+  resource: ObjectName['resource'] | Collection;
+}
+
+export interface Stored extends Name {
   object: object;
 }
 
-const keyOf = ({ resource, namespace, name }: ObjectName) =>
-  `${resource}/${namespace ?? ''}/${name}`;
+const keyOf = ({ resource, namespace, name }: Name) => `${resource}/${namespace ?? ''}/${name}`;
 
 /** A simulated API server, with a clock that moves only when it is told to. */
 export class World {
   onWrite: (event: WatchEventType, stored: Stored) => void = () => undefined;
-  private readonly objects = new Map<string, Stored>();
+  readonly objects = new Map<string, Stored>();
+  /** Until then etcd does not answer, and every write waits. */
+  stalledUntil = 0;
+  leaseWrites = 0;
   /** The process that wakes last comes first. */
   private readonly sleepers: { wakeAt: number; process: Process }[] = [];
   private readonly generator = xoroshiro128plus(1);
@@ -57,7 +64,20 @@ export class World {
   write(stored: Stored): void {
     const event = this.objects.has(keyOf(stored)) ? 'MODIFIED' : 'ADDED';
     this.objects.set(keyOf(stored), stored);
+    if (stored.resource === 'leases') this.leaseWrites += 1;
     this.onWrite(event, stored);
+  }
+
+  delete(name: Name): void {
+    const stored = this.objects.get(keyOf(name));
+    this.objects.delete(keyOf(name));
+    if (stored) this.onWrite('DELETED', stored);
+  }
+
+  /** Waits for as long as a write takes, and then for etcd. */
+  *writing(delayMs: number): Process {
+    yield delayMs;
+    if (this.now < this.stalledUntil) yield this.stalledUntil - this.now + this.between(5, 60);
   }
 
   read(name: ObjectName): object | undefined {
@@ -71,6 +91,6 @@ export class World {
   }
 }
 
-export function isIn(source: SourceName, { resource, namespace }: ObjectName): boolean {
+export function isIn(source: SourceName, { resource, namespace }: Name): boolean {
   return source.resource === resource && (source.namespace ?? namespace) === namespace;
 }

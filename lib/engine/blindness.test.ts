@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { Scenario } from '@/testing/scenario';
 
+const sightChecks = ({ requests }) =>
+  requests.map(({ type }) => type).filter((type) => type !== 'ask');
+
 function watching() {
   const cluster = new Scenario();
   const web = cluster.elector('web');
@@ -71,7 +74,7 @@ test('a half-open watch is found by the probe before anyone is called late', () 
   const { cluster } = watching();
   cluster.hangWatch().wait(30);
   expect(cluster.past('web').blind).toMatchObject([{ reason: 'interrupted' }]);
-  expect(cluster.requests.map(({ type }) => type)).toEqual(['probe', 'relist']);
+  expect(sightChecks(cluster)).toEqual(['probe', 'relist']);
   expect(cluster.statuses('web')).not.toContain('late');
   expect(cluster.findings()).toEqual([]);
 });
@@ -94,7 +97,7 @@ test('a link that blinks every few seconds cannot hide an outage', () => {
 
 test('a cluster that renews on time is never probed', () => {
   const { cluster } = watching();
-  expect(cluster.wait(600).requests).toEqual([]);
+  expect(sightChecks(cluster.wait(600))).toEqual([]);
 });
 
 test('a forbidden source blinds only its own locks', () => {

@@ -3,12 +3,17 @@ import { SOURCE_RULES } from '@/lib/findings/registry';
 import type { LockMemory } from '@/lib/health/memory';
 import type { Sight } from '@/lib/health/sight';
 import type { Receipt } from '@/lib/health/tenure';
+import type { Answer, Question } from '@/lib/inquiries/inquiries';
 import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
 import { parseObject, type KubeObject } from '@/lib/locks/object';
 import type { Finding } from '@/lib/model/finding';
 import type { SourceName } from '@/lib/model/names';
+import type { StallAccount } from '@/lib/model/stall';
 import { SECOND_MS } from '@/lib/model/time';
 import { KIND_OF_RESOURCE, type SourceFault } from '@/lib/model/vocabulary';
+import { Stalls } from '@/lib/stalls/stalls';
+import { Holders } from './holders';
+import { Leaks, LEAKS_TOPIC } from './leaks';
 import { LockTable } from './lock-table';
 import type { Change, Input, Output, WatchEventType } from './messages';
 import { NodeIndex } from './node-index';
@@ -34,6 +39,8 @@ export interface Memory {
   stoppedAt: number;
   locks: LockMemory[];
   findings: { topicKey: string; finding: Finding }[];
+  /** Those of the last week that are over, oldest first. */
+  stalls: StallAccount[];
 }
 
 /**
@@ -45,7 +52,9 @@ export class Engine {
   readonly locks: LockTable;
   readonly ledger: Ledger;
   now: number;
-  private readonly nodes = new NodeIndex();
+  readonly nodes = new NodeIndex();
+  readonly leaks: Leaks;
+  private readonly stalls: Stalls;
   private readonly questions: Questions;
   private nextTickAt: number;
   private serverOffsetMs = 0;
@@ -73,8 +82,35 @@ export class Engine {
       },
     });
     const { sights, nodes, questions, ledger } = this;
-    const emit = this.emit.bind(this);
-    this.locks = new LockTable({ cluster, context, sights, nodes, questions, ledger, emit });
+    const lock = (key: string) => this.locks.get(key)?.lock;
+    this.leaks = new Leaks(nodes, ledger, context);
+    this.stalls = new Stalls({
+      context,
+      nodes,
+      ledger,
+      lock,
+      stalledAt: () => questions.stall?.at ?? null,
+      countNodes: () =>
+        [...this.locks.entries()].filter(
+          ({ standing }) => standing.role === 'node' && standing.status !== 'dormant',
+        ).length,
+      ask: (question) => this.ask(question),
+      review: (name) => this.locks.reviewOne(name, this.now),
+    });
+    this.locks = new LockTable({
+      cluster,
+      context,
+      sights,
+      nodes,
+      questions,
+      ledger,
+      lock,
+      stalls: this.stalls,
+      leaks: this.leaks,
+      holders: new Holders((question, urgent) => this.ask(question, urgent)),
+      serverOffsetMs: () => this.serverOffsetMs,
+      emit: (change) => this.emit(change),
+    });
     if (memory) this.restore(memory);
   }
 
@@ -91,11 +127,14 @@ export class Engine {
     return output;
   }
 
-  private restore({ locks, findings }: Memory): void {
+  private restore({ locks, findings, stalls }: Memory): void {
     for (const { topicKey, finding } of findings) this.ledger.restore(topicKey, finding);
     for (const lock of locks) this.locks.restore(lock, this.now);
-    const isSource = (topicKey: string) => this.sights.all.some(({ key }) => key === topicKey);
-    this.ledger.closeUnless((key) => this.locks.get(key) !== undefined || isSource(key), this.now);
+    this.stalls.restore(findings, stalls, this.now);
+    const topics = [LEAKS_TOPIC, ...this.sights.all.map(({ key }) => key)];
+    const isWatched = (key: string) =>
+      topics.includes(key) || this.stalls.has(key) || this.locks.get(key) !== undefined;
+    this.ledger.closeUnless(isWatched, this.now);
     for (const sight of this.sights.all) this.announce(sight);
   }
 
@@ -128,6 +167,9 @@ export class Engine {
       case 'read':
         this.questions.read(input.id, input.outcome, this.now);
         break;
+      case 'answer':
+        this.takeAnswer(input.answer);
+        break;
       case 'unwatched':
         for (const key of input.keys) this.locks.unwatch(key, this.now);
         break;
@@ -148,6 +190,11 @@ export class Engine {
       if (ended || sight.unreadableSince !== null) this.reviewSource(sight);
     }
     this.locks.tick(at);
+    const { all } = this.sights;
+    if (all.some(({ source, sees }) => source.resource === 'leases' && sees)) {
+      this.stalls.tick(at);
+      if (!all.some(({ state }) => state === 'connecting')) this.leaks.tick(at);
+    }
     this.questions.tick(at);
   }
 
@@ -159,7 +206,7 @@ export class Engine {
     const { resource } = sight.source;
     const { name } = object.metadata;
     if (resource === 'nodes') {
-      if (event === 'DELETED') this.nodes.delete(name);
+      if (event === 'DELETED') this.nodes.delete(name, this.now);
       else this.nodes.set(object);
       this.locks.reviewOne({ namespace: NODE_LEASE_NAMESPACE, name }, this.now);
     } else if (event === 'DELETED') {
@@ -184,8 +231,33 @@ export class Engine {
       if (!partial) this.locks.removeUnlisted(kind, sight, objects, receipt);
       for (const object of objects) this.locks.observe(kind, object, receipt);
     }
+    if (resource === 'leases' && !sight.listed)
+      this.ask({ about: 'events', namespace: sight.source.namespace });
     sight.listed = true;
     this.locks.reviewAll(this.now);
+  }
+
+  private takeAnswer(answer: Answer): void {
+    switch (answer.about) {
+      case 'holder':
+        this.locks.learn(answer.key, answer.facts, this.now);
+        break;
+      case 'events':
+        for (const { key, event } of answer.events) {
+          if (Date.parse(event.at) < this.options.startedAt + this.serverOffsetMs)
+            this.locks.get(key)?.lock.noteEarlierEvent(event);
+        }
+        break;
+      case 'readiness':
+        this.stalls.learn({ readiness: answer.readiness });
+        break;
+      case 'webhooks':
+        this.stalls.learn({ webhooks: answer.webhooks });
+    }
+  }
+
+  private ask(question: Question, urgent = true): void {
+    this.output.requests.push({ type: 'ask', question, urgent });
   }
 
   private parse(sight: Sight, raw: unknown): KubeObject | null {
@@ -213,7 +285,7 @@ export class Engine {
     if (state !== sight.state || message !== sight.message || lastBlind !== sight.lastBlind) {
       this.announce(sight);
     }
-    if (sees === sight.sees) return;
+    if (sees === sight.sees && (state !== 'connecting' || state === sight.state)) return;
     this.questions.forget(sight);
     this.locks.reviewAll(this.now);
   }

@@ -1,13 +1,14 @@
-import type { LockMemory, TermsMemory } from '@/lib/health/memory';
+import type { LockMemory, TermsMemory, TermSpan } from '@/lib/health/memory';
 import type { Sight } from '@/lib/health/sight';
 import type { Receipt } from '@/lib/health/tenure';
-import type { TermSpan } from '@/lib/health/terms';
 import { TrackedLock } from '@/lib/health/tracked-lock';
 import { objectNamed, type KubeObject } from '@/lib/locks/object';
 import { readRecord } from '@/lib/locks/read-record';
+import type { HolderFacts } from '@/lib/model/holder';
 import { lockKey, type LockName } from '@/lib/model/names';
 import { HOUR_MS } from '@/lib/model/time';
 import { RESOURCE_OF_KIND, type RecordKind } from '@/lib/model/vocabulary';
+import { learn } from './holders';
 import type { Change, Standing } from './messages';
 import { presentBlindPeriod, presentTerm } from './present';
 import { reviewLock, type Surroundings } from './review';
@@ -27,13 +28,21 @@ interface Row {
   unwatchedSince: number | null;
 }
 
-const UNSEEN: Standing = { role: 'election', status: 'unknown', holder: null, exists: false };
+const UNSEEN: Standing = {
+  role: 'election',
+  status: 'unknown',
+  holder: null,
+  exists: false,
+  orphaned: false,
+};
 
 /** Every lock of one cluster, each judged again when it is written or a deadline passes. */
 export class LockTable {
   private readonly rows = new Map<string, Row>();
   /** Of elections that are gone. If one comes back, its new terms must follow its old ones. */
   private readonly formerTerms = new Map<string, TermsMemory>();
+  /** Terms that the write in hand has shown to be over. */
+  private unseenEnds: TermSpan[] = [];
   private lastRenewalAt = -Infinity;
 
   constructor(
@@ -58,7 +67,7 @@ export class LockTable {
       return;
     }
     lock.abandon();
-    this.forget(lock);
+    this.forget(lock, now);
   }
 
   observe(kind: RecordKind, object: KubeObject, receipt: Receipt): void {
@@ -74,10 +83,14 @@ export class LockTable {
     const event = lock.records.has(kind) ? 'MODIFIED' : 'ADDED';
     this.around.emit({ type: 'write', key, write: { at, event, kind, object } });
 
+    this.unseenEnds = [];
     const renewal = lock.observe(
       reading,
       unwatchedSince === null ? receipt : { ...receipt, observed: false },
     );
+    const { stalls, sights } = this.around;
+    for (const term of this.unseenEnds)
+      stalls.noteUnseenEnd(lock, term, sights.of(lock).lastBlind, at);
     if (unwatchedSince !== null) this.watchAgain(row, unwatchedSince, at);
     if (renewal) {
       this.lastRenewalAt = renewal.at;
@@ -103,6 +116,14 @@ export class LockTable {
       const inScope = namespace === null || namespace === lock.namespace;
       if (inScope && !listed.has(lock.key)) this.remove(kind, lock, receipt);
     }
+  }
+
+  learn(key: string, facts: HolderFacts, now: number): void {
+    const row = this.rows.get(key);
+    if (!row) return;
+    learn(row.lock, facts, now, () => [...this.rows.values()].map(({ lock }) => lock));
+    this.around.emit({ type: 'facts', key, at: now, facts });
+    this.review(row, now, { written: true });
   }
 
   unwatch(key: string, now: number): void {
@@ -138,7 +159,10 @@ export class LockTable {
     const { cluster, emit } = this.around;
     const present = (term: TermSpan) => presentTerm(cluster, { namespace, name }, term);
     const listener = {
-      termChanged: (term: TermSpan) => emit({ type: 'term', term: present(term) }),
+      termChanged: (term: TermSpan) => {
+        emit({ type: 'term', term: present(term) });
+        if (term.ending === 'unobserved') this.unseenEnds.push(term);
+      },
       termWithdrawn: (term: TermSpan) => emit({ type: 'term-withdrawn', term: present(term) }),
     };
     const lock = new TrackedLock(namespace, name, kind, listener, terms);
@@ -148,8 +172,10 @@ export class LockTable {
     return row;
   }
 
-  private forget({ key, terms }: TrackedLock): void {
+  private forget({ key, terms }: TrackedLock, now: number): void {
     this.rows.delete(key);
+    this.around.holders.forget(key);
+    this.around.ledger.close(key, 'It is no longer watched.', now);
     const memory = terms.remember();
     if (memory.last) this.formerTerms.set(key, memory);
   }
@@ -180,16 +206,18 @@ export class LockTable {
     const isGone = inSight && !lock.exists && lock.abandonAt === null;
     const forgetAt = isGone ? (lock.deletion?.at ?? now) + KEEP_DELETED_MS : Infinity;
     row.wakeAt = Math.min(wakeAt, forgetAt);
-    if (now >= forgetAt) this.forget(lock);
+    if (now >= forgetAt) this.forget(lock, now);
 
     const { role, exists } = lock;
     const holder = lock.judgeable?.record.holder ?? null;
+    const orphaned = this.around.leaks.has(lock.key);
     const moved =
+      before.orphaned !== orphaned ||
       before.status !== status ||
       before.role !== role ||
       before.holder !== holder ||
       before.exists !== exists;
-    if (moved) row.standing = { role, status, holder, exists };
+    if (moved) row.standing = { role, status, holder, exists, orphaned };
     if (moved || written) this.around.emit({ type: 'lock', key: lock.key, before, moved });
   }
 }

@@ -24,7 +24,7 @@ test('a leader is not accused of the time in which its record was unreadable', (
   cluster.write(garbled).wait(60);
   web.resume();
   expect(cluster.wait(10).statuses('web')).toEqual(['renewing', 'unknown', 'renewing']);
-  expect(cluster.findings()).toEqual([]);
+  expect(cluster.alarms()).toEqual([]);
 });
 
 test.each([null, 7, {}, { metadata: { name: 7 } }])(

@@ -1,9 +1,11 @@
 // All that crosses the engine's boundary. Times are milliseconds on the monitor's clock.
 
 import type { Measured } from '@/lib/health/rhythm';
+import type { Answer, Question } from '@/lib/inquiries/inquiries';
 import type { KubeObject } from '@/lib/locks/object';
 import type { Finding } from '@/lib/model/finding';
 import type { BlindPeriod, Term } from '@/lib/model/history';
+import type { HolderFacts } from '@/lib/model/holder';
 import type { SourceName } from '@/lib/model/names';
 import type { RecordKind, Resource, Role, SourceFault, Status } from '@/lib/model/vocabulary';
 
@@ -38,7 +40,8 @@ export type Report =
   | { type: 'event'; source: SourceName; event: WatchEventType; object: unknown }
   | { type: 'failed'; source: SourceName; fault: SourceFault; message: string }
   | { type: 'probed'; id: string; outcome: ProbeOutcome }
-  | { type: 'read'; id: string; outcome: ReadOutcome };
+  | { type: 'read'; id: string; outcome: ReadOutcome }
+  | { type: 'answer'; answer: Answer };
 
 /** Something about the observer. */
 type Circumstance =
@@ -54,7 +57,9 @@ export type Input = (Report | Circumstance) & { at: number };
 export type Request =
   | { type: 'probe'; id: string; objects: ObjectName[] }
   | { type: 'read'; id: string; object: ObjectName }
-  | { type: 'relist'; source: SourceName };
+  | { type: 'relist'; source: SourceName }
+  /** The one kind that may go unanswered. */
+  | { type: 'ask'; question: Question; urgent: boolean };
 
 /** What places a lock in a list. A plain renewal leaves it as it was. */
 export interface Standing {
@@ -62,6 +67,8 @@ export interface Standing {
   status: Status;
   holder: string | null;
   exists: boolean;
+  /** A node lease that its Node has left behind. */
+  orphaned: boolean;
 }
 
 /** An object that holds a lock, as it reached us. */
@@ -81,6 +88,7 @@ export type Change =
   | { type: 'term'; term: Term }
   | { type: 'term-withdrawn'; term: Term }
   | { type: 'write'; key: string; write: Write }
+  | { type: 'facts'; key: string; at: number; facts: HolderFacts }
   | { type: 'finding'; finding: Finding; topicKey: string }
   | { type: 'source'; source: SourceName }
   | { type: 'blind'; scope: BlindScope; period: BlindPeriod };

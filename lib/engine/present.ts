@@ -1,7 +1,7 @@
 // The engine's state, in the shapes of the API.
 
+import type { TermSpan } from '@/lib/health/memory';
 import type { BlindSpan, Sight } from '@/lib/health/sight';
-import type { TermSpan } from '@/lib/health/terms';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import type { Reading } from '@/lib/locks/record';
 import type { BlindPeriod, Term } from '@/lib/model/history';
@@ -40,6 +40,7 @@ export function presentLock(cluster: string, lock: TrackedLock, status: Status, 
     confirmed: isConfirmed(lock, status),
     holder: lock.judgeable?.record.holder ?? null,
     lastHolder: tenure?.lastHeld.holder ?? null,
+    workload: workloadOf(lock),
     preferredHolder: record?.preferredHolder ?? null,
     leaseDurationSeconds: tenure?.lastHeld.durationSeconds ?? null,
     acquireTime: record?.acquired?.text ?? null,
@@ -58,6 +59,13 @@ export function presentLock(cluster: string, lock: TrackedLock, status: Status, 
       return reading ? [presentRecord(reading, kind === lock.kind)] : [];
     }),
   };
+}
+
+/** A new holder is taken to be of the same workload, until we have looked. */
+function workloadOf({ lastFacts }: TrackedLock): Lock['workload'] {
+  if (!lastFacts?.workload || lastFacts.workload.state === 'not-found') return null;
+  const { kind, namespace, name } = lastFacts.workload;
+  return { kind, namespace, name };
 }
 
 function isConfirmed({ tenure }: TrackedLock, status: Status): boolean {

@@ -125,9 +125,15 @@ export class Questions {
     return 'pending';
   }
 
-  checkNode(lock: TrackedLock, silence: Silence, now: number): NodeCheck {
+  checkNode(
+    lock: TrackedLock,
+    silence: Silence,
+    now: number,
+    { directly }: { directly: boolean },
+  ): NodeCheck {
     const check = this.nodeChecks.get(silence);
     if (check) return stateOf(check, now);
+    if (!directly) return 'unanswered';
 
     const asked: Check<NodeCheck> = { state: 'pending', askedAt: now };
     this.nodeChecks.set(silence, asked);

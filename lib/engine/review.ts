@@ -2,12 +2,14 @@
 
 import type { Ledger } from '@/lib/findings/ledger';
 import { LOCK_RULES } from '@/lib/findings/registry';
-import type { ControlPlaneState, LockSubject } from '@/lib/findings/rule';
 import { judgeStatus } from '@/lib/health/status';
-import type { Tenure } from '@/lib/health/tenure';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import { SECOND_MS } from '@/lib/model/time';
 import type { Status } from '@/lib/model/vocabulary';
+import type { Stalls } from '@/lib/stalls/stalls';
+import type { Holders } from './holders';
+import type { Leaks } from './leaks';
+import { LockCase } from './lock-case';
 import type { NodeIndex } from './node-index';
 import type { Questions } from './questions';
 import type { Sights } from './sources';
@@ -18,6 +20,12 @@ export interface Surroundings {
   nodes: NodeIndex;
   questions: Questions;
   ledger: Ledger;
+  stalls: Stalls;
+  holders: Holders;
+  leaks: Leaks;
+  lock: (key: string) => TrackedLock | undefined;
+  /** The API server's clock minus ours. */
+  serverOffsetMs: () => number;
 }
 
 export interface Moment {
@@ -38,11 +46,14 @@ export function reviewLock(
 
   const { tenure } = lock;
   if (tenure) {
-    const subject = subjectOf(lock, tenure, around, moment, () => (wakeAt = now));
+    const subject = new LockCase(lock, tenure, around, moment);
+    if (inSight) takeStock(subject, around);
+    around.stalls.note(subject);
     around.ledger.review(LOCK_RULES, subject, lock.topic, now);
+    wakeAt = Math.min(wakeAt, subject.wakeAt);
   }
 
-  const orphaned = isOrphaned(lock, around.nodes);
+  const orphaned = around.leaks.lacksNode(lock);
   const status = judgeStatus(lock, { now, inSight, orphaned });
   if (tenure && inSight && (status === 'renewing' || (orphaned && status !== 'dormant'))) {
     // These statuses also lapse with the record's age, which may run ahead of our own count.
@@ -75,41 +86,20 @@ function passDeadlines(lock: TrackedLock, around: Surroundings, now: number): nu
   return Infinity;
 }
 
-function subjectOf(
-  lock: TrackedLock,
-  tenure: Tenure,
-  { questions, sights, nodes, context }: Surroundings,
-  { now, inSight, lastRenewalAt }: Moment,
-  onPending: () => void,
-): LockSubject {
-  const { silence, record, thresholds } = tenure;
-  const awaited = <Check>(check: Check): Check => {
-    if (check === 'pending') onPending();
-    return check;
-  };
-  return {
-    lock,
-    tenure,
-    inSight,
-    context,
-    controlPlane(): ControlPlaneState {
-      const { stall } = questions;
-      if (stall && stall.at > silence.since) return { state: 'stalled', ...stall };
-      const surelyDueAt = silence.countedFrom + (thresholds.cadenceMs + thresholds.lateMs) / 2;
-      return { state: lastRenewalAt > surelyDueAt ? 'accepting-writes' : 'unknown' };
-    },
-    checkRecord: () =>
-      awaited(questions.checkRecord(sights.of(lock), { lock, record }, silence, now)),
-    checkNode() {
-      const watched = nodes.stateOf(lock.name);
-      if (watched === 'gone' || watched === 'being-removed') return watched;
-      return awaited(questions.checkNode(lock, silence, now));
-    },
-  };
-}
-
-function isOrphaned({ role, name, tenure }: TrackedLock, nodes: NodeIndex): boolean {
-  if (role !== 'node') return false;
-  const state = nodes.stateOf(name);
-  return state === null ? !tenure?.record.hasOwner : state === 'gone';
+/** Brings up to date what is kept about a lock apart from its tenure. */
+function takeStock(subject: LockCase, { sights, leaks, holders }: Surroundings): void {
+  const { lock, tenure, now } = subject;
+  if (tenure.role === 'node') {
+    const nodes = sights.find({ resource: 'nodes', namespace: null });
+    if (nodes?.state === 'connecting') return;
+    subject.lookAgainAt(
+      leaks.note(lock, tenure, now, { nodesInSight: nodes?.listed === true && nodes.sees }),
+    );
+    return;
+  }
+  if (tenure.role === 'election') {
+    const seeingSince = sights.seeingSince(lock);
+    if (seeingSince !== null) lock.migration.update(lock.sides, now, seeingSince);
+  }
+  if (lock.judgeable) subject.lookAgainAt(holders.lookIfDue(lock, tenure, now));
 }

@@ -2,7 +2,7 @@ import { Sight } from '@/lib/health/sight';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
 import { sourceKey, type SourceName } from '@/lib/model/names';
-import { RESOURCE_OF_KIND, type Resource } from '@/lib/model/vocabulary';
+import { RESOURCE_OF_KIND, type RecordKind, type Resource } from '@/lib/model/vocabulary';
 
 /** What to watch for these namespaces, or for all if there are none. Leases come first. */
 export function sourcesFor(namespaces: readonly string[]): SourceName[] {
@@ -41,6 +41,17 @@ export class Sights {
 
   of(lock: TrackedLock): Sight {
     return this.covering({ resource: RESOURCE_OF_KIND[lock.kind], namespace: lock.namespace });
+  }
+
+  /** Since when we have seen all the objects that a lock has been kept in. Null if we do not now. */
+  seeingSince({ namespace, records }: TrackedLock): number | null {
+    let since = -Infinity;
+    for (const kind of new Set<RecordKind>(['Lease', ...records.keys()])) {
+      const sight = this.covering({ resource: RESOURCE_OF_KIND[kind], namespace });
+      if (!sight.sees) return null;
+      since = Math.max(since, sight.lastBlind?.end ?? -Infinity);
+    }
+    return since;
   }
 
   canJudge(lock: TrackedLock): boolean {

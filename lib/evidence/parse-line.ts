@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { answerSchema } from '@/lib/inquiries/inquiries';
 import { stamp } from '@/lib/locks/fields';
 import { RESOURCES, SOURCE_FAULTS } from '@/lib/model/vocabulary';
 
@@ -47,6 +48,7 @@ const bodySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('PAUSED'), since: time }),
   z.object({ type: z.literal('READ'), id: z.string(), outcome: readOutcome }),
   z.object({ type: z.literal('PROBED'), id: z.string(), outcome: probeOutcome }),
+  z.object({ type: z.literal('ANSWER'), answer: answerSchema }),
   z.object({ type: z.enum(['END', 'BOOKMARK', 'ERROR']) }),
 ]);
 

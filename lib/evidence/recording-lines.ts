@@ -80,6 +80,8 @@ export function encodeInput(input: Input): string {
       const reads = outcome.state === 'answered' ? outcome.reads.map(trimOutcome) : undefined;
       return line(at, 'PROBED', { id, outcome: { ...outcome, reads } });
     }
+    case 'answer':
+      return line(at, 'ANSWER', { answer: input.answer });
     case 'tick':
     case 'unwatched':
       return '';

@@ -71,6 +71,9 @@ export class RecordingBuilder {
       case 'PROBED':
         this.inputs.push({ ...line, type: 'probed' });
         break;
+      case 'ANSWER':
+        this.inputs.push({ ...line, type: 'answer' });
+        break;
       case 'END':
       case 'BOOKMARK':
       case 'ERROR':

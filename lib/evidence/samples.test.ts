@@ -51,18 +51,20 @@ describe('handovers', async () => {
       findings.map((f) => [f.kind, f.locks[0].name, clock(f.openedAt), clock(f.resolvedAt)]),
     ).toEqual([
       ['renewal-late', 'web', '15:52:57.4', '15:53:09.1'],
+      ['lock-recreated', 'web', '15:53:57.7', null],
       ['renewal-late', 'web', '15:54:15.0', '15:54:19.1'],
       ['renewal-late', 'web', '15:54:38.2', '15:54:57.2'],
       ['leaderless', 'web', '15:54:57.2', null],
     ]);
     expect(findings.map(({ resolution }) => resolution)).toEqual([
       'web-6d55bf4879-b took over after 16.8 s.',
+      null,
       'web-6d55bf4879-c renewed again after 9.3 s.',
       'Nobody took over in time.',
       null,
     ]);
-    expect(findings[3].severity).toBe('critical');
-    expect(findings[2].parentId).toBe(findings[3].id);
+    expect(findings[4].severity).toBe('critical');
+    expect(findings[3].parentId).toBe(findings[4].id);
   });
 
   test('the gaps are the takeover and the freeze, and an acquire is not counted twice', () => {
@@ -96,14 +98,28 @@ describe('two etcd stalls', async () => {
     expect(endings(cluster, name)).toEqual([null]);
   });
 
-  test('every election but the patient one is late twice, and none is leaderless', () => {
-    const { findings } = cluster;
-    expect(findings.map(({ locks }) => locks[0].name).sort()).toEqual(
-      ['attacher', 'doubled', 'provisioner', 'resizer'].flatMap((name) => [name, name]),
-    );
-    expect(new Set(findings.map(({ severity, kind }) => `${severity} ${kind}`))).toEqual(
-      new Set(['warning renewal-late']),
-    );
+  const stalls = cluster.findings.filter(({ parentId }) => parentId === null);
+
+  test('each is one incident, and only the one that deposed leaders is critical', () => {
+    expect(stalls.map(({ kind, severity }) => `${severity} ${kind}`)).toEqual([
+      'warning shared-stall',
+      'critical shared-stall',
+    ]);
+  });
+
+  test('under each, every election but the patient one is late, and none is leaderless', () => {
+    for (const { id } of stalls) {
+      const children = cluster.findings.filter(({ parentId }) => parentId === id);
+      expect(children.map(({ kind, locks }) => `${kind} ${locks[0].name}`).sort()).toEqual(
+        ['attacher', 'doubled', 'provisioner', 'resizer'].map((name) => `renewal-late ${name}`),
+      );
+    }
+  });
+
+  test("a stall's length is the time in which nobody wrote, not the longest gap", () => {
+    expect(stalls.map(({ stall }) => Math.floor(stall.episodes[0].lengthMs / 1000))).toEqual([
+      7, 14,
+    ]);
   });
 
   test('a stuck write shows as write delay', () => {

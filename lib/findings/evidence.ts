@@ -61,6 +61,8 @@ export function whatFollowed(tenure: Tenure, exists: boolean): string {
   if (!exists || tenure.deleted) return 'The lock was deleted.';
   if (role === 'heartbeat' || role === 'mutex') return `It turned out to be a ${role}.`;
 
+  if (occupancy.state === 'leftover') return 'Nobody is meant to hold it any more.';
+
   const holder = holderName(tenure);
   if (occupancy.state !== 'held') return `${holder} gave up the lock.`;
   if (!lastWrite || !silence.observed) return `${holder} wrote to it while we could not see.`;

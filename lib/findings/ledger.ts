@@ -36,12 +36,17 @@ export class Ledger {
     this.openByTopic.set(topicKey, findings.set(finding.kind, finding));
   }
 
+  /** Resolves what is still open about something that is being forgotten. */
+  close(topicKey: string, resolution: string, at: number): void {
+    for (const open of this.openByTopic.get(topicKey)?.values() ?? []) {
+      this.resolve(open, topicKey, resolution, at, null);
+    }
+  }
+
   /** Resolves every finding whose topic no rule will look at again. */
   closeUnless(isWatched: (topicKey: string) => boolean, at: number): void {
-    for (const [key, findings] of this.openByTopic) {
-      if (isWatched(key)) continue;
-      for (const open of findings.values())
-        this.resolve(open, key, 'It is no longer watched.', at, null);
+    for (const key of this.openByTopic.keys()) {
+      if (!isWatched(key)) this.close(key, 'It is no longer watched.', at);
     }
   }
 
@@ -55,6 +60,7 @@ export class Ledger {
       const parentId = rule.parent?.(subject, openId) ?? null;
       if (verdict === 'firing') this.fire(rule, subject, topic, at, parentId);
       else if (open) this.resolve(open, topic.key, rule.explainEnd(subject), at, parentId);
+      if (verdict === 'clear' && open && rule.freesChildren) this.freeChildrenOf(open);
     }
   }
 
@@ -80,10 +86,7 @@ export class Ledger {
       parentId: parentId ?? open?.parentId ?? null,
       ...account,
     };
-    if (isDeepStrictEqual(finding, open)) return;
-
-    this.restore(topic.key, finding);
-    this.onChange(finding, topic.key);
+    if (!isDeepStrictEqual(finding, open)) this.publish(topic.key, finding);
   }
 
   private resolve(
@@ -98,6 +101,19 @@ export class Ledger {
     if (findings?.size === 0) this.openByTopic.delete(topicKey);
     const ended = { resolvedAt: toTimestamp(at), resolution, parentId: open.parentId ?? parentId };
     this.onChange({ ...open, ...ended }, topicKey);
+  }
+
+  private freeChildrenOf({ id }: Finding): void {
+    for (const [topicKey, findings] of this.openByTopic) {
+      for (const child of findings.values()) {
+        if (child.parentId === id) this.publish(topicKey, { ...child, parentId: null });
+      }
+    }
+  }
+
+  private publish(topicKey: string, finding: Finding): void {
+    this.restore(topicKey, finding);
+    this.onChange(finding, topicKey);
   }
 
   /** Derived from the inputs alone, so that the same inputs give the same ids. */

@@ -91,7 +91,7 @@ describe('what is simply there', () => {
     const cluster = new Scenario().write(object).start().wait(600);
     const { role, status } = cluster.lock(`${object.metadata.namespace}/${object.metadata.name}`);
     expect(`${role} ${status}`).toBe(expected);
-    expect(cluster.findings()).toEqual([]);
+    expect(cluster.alarms()).toEqual([]);
   });
 });
 
@@ -108,7 +108,7 @@ describe('a leader that keeps renewing', () => {
     const cluster = new Scenario();
     const web = cluster.elector('web', options);
     cluster.start().wait(1200);
-    expect(cluster.findings()).toEqual([]);
+    expect(cluster.alarms()).toEqual([]);
     expect(cluster.statuses('web')).not.toContain('late');
     expect(cluster.terms('web')).toEqual(['a: running']);
     expect(cluster.lock('web')).toMatchObject({
@@ -127,7 +127,7 @@ describe('a leader that keeps renewing', () => {
     cluster.elector('web');
     if (order[0] === 'ConfigMap') cluster.sources.reverse();
     cluster.start().wait(600);
-    expect(cluster.findings()).toEqual([]);
+    expect(cluster.alarms()).toEqual([]);
     expect(cluster.terms('web')).toEqual(['a: running']);
     expect(cluster.lock('web').records).toMatchObject([
       { kind: 'Lease', speaks: true },
@@ -138,7 +138,7 @@ describe('a leader that keeps renewing', () => {
   test('behind a frozen annotation, in a Lease that we may not read', () => {
     const cluster = new Scenario({ forbidden: ['leases'] });
     cluster.write(legacyLock('ConfigMap', 'web', recentlyFrozen)).elector('web');
-    expect(cluster.start().wait(600).findings()).toEqual(['critical blind (open)']);
+    expect(cluster.start().wait(600).alarms()).toEqual(['critical blind (open)']);
   });
 });
 
@@ -154,7 +154,7 @@ describe('routine changes', () => {
     for (const elector of electors) elector.stop();
     cluster.wait(23);
     for (const elector of electors) elector.acquire('b');
-    expect(cluster.wait(60).findings()).toEqual(Array(3).fill('warning renewal-late'));
+    expect(cluster.wait(60).alarms()).toEqual(Array(3).fill('warning renewal-late'));
   });
 
   test('a rollout with a release', () => {
@@ -162,7 +162,7 @@ describe('routine changes', () => {
     web.release();
     cluster.wait(4.4);
     web.acquire('b');
-    expect(cluster.wait(60).findings()).toEqual([]);
+    expect(cluster.wait(60).alarms()).toEqual([]);
   });
 
   test('a hybrid lock whose records differ for one write', () => {
@@ -174,7 +174,7 @@ describe('routine changes', () => {
       .write(legacyLock('ConfigMap', 'web', taken))
       .wait(0.3);
     web.acquire('b');
-    expect(cluster.wait(60).findings()).toEqual([]);
+    expect(cluster.wait(60).alarms()).toEqual([]);
     expect(cluster.terms('web')).toEqual(['a: released', 'b: running']);
   });
 
@@ -183,7 +183,7 @@ describe('routine changes', () => {
     web.edit({ preferredHolder: 'b' }).stop();
     cluster.wait(17);
     web.edit({ preferredHolder: undefined }).acquire('b');
-    expect(cluster.wait(60).findings()).toEqual([]);
+    expect(cluster.wait(60).alarms()).toEqual([]);
     expect(cluster.statuses('web')).toEqual(['renewing', 'released', 'renewing']);
     expect(cluster.terms('web')).toEqual(['a: released', 'b: running']);
   });
@@ -195,14 +195,14 @@ describe('routine changes', () => {
     cluster.wait(1);
     web.edit({ labels: { team: 'x' } });
     expect(cluster.lock('web').silentSince).toBe(silentSince);
-    expect(cluster.findings()).toEqual([]);
+    expect(cluster.alarms()).toEqual([]);
   });
 
   test('a mutex that is taken, kept and released', () => {
     const cluster = new Scenario().start().write(lease('x', justTaken)).wait(300);
     cluster.write(lease('x', { ...justTaken, holder: '' })).wait(300);
     expect(cluster.statuses('x')).toEqual(['held', 'released']);
-    expect(cluster.findings()).toEqual([]);
+    expect(cluster.alarms()).toEqual([]);
   });
 
   test('an election library used as a mutex, for a moment', () => {
@@ -212,7 +212,7 @@ describe('routine changes', () => {
     job.acquire('b');
     cluster.wait(5);
     job.release();
-    expect(cluster.wait(300).findings()).toEqual([]);
+    expect(cluster.wait(300).alarms()).toEqual([]);
   });
 
   test.each([0, 10, 29])(
@@ -221,7 +221,7 @@ describe('routine changes', () => {
       const cluster = new Scenario();
       cluster.elector('x', { duration: 30, every: 30.5 });
       cluster.wait(phase).start().wait(600);
-      expect(cluster.findings()).toEqual([]);
+      expect(cluster.alarms()).toEqual([]);
       expect(cluster.lock('x')).toMatchObject({ role: 'heartbeat', status: 'renewing' });
     },
   );
@@ -238,7 +238,7 @@ describe('routine changes', () => {
     });
     cluster.start().wait(120);
     stop();
-    expect(cluster.wait(600).findings()).toEqual([]);
+    expect(cluster.wait(600).alarms()).toEqual([]);
     expect(cluster.lock('vpa')).toMatchObject({ role: 'heartbeat', leaderChanges: 0 });
     expect(cluster.terms('vpa')).toEqual([]);
   });
@@ -246,14 +246,14 @@ describe('routine changes', () => {
   test("the deletion of an API server's identity", () => {
     const identity = lease('apiserver-x', { ...apiServer, renewed: T0 });
     const cluster = new Scenario().write(identity).start().wait(5).delete(identity);
-    expect(cluster.wait(600).findings()).toEqual([]);
+    expect(cluster.wait(600).alarms()).toEqual([]);
   });
 
   test('a Node that leaves, and the lease that its dying kubelet recreates', () => {
     const cluster = new Scenario().write(node('n1')).write(nodeLease('n1', T0)).start().wait(5);
     cluster.delete(node('n1')).delete(nodeLease('n1', T0)).wait(5);
     cluster.write(nodeLease('n1', cluster.now, { owned: false }));
-    expect(cluster.wait(600).findings()).toEqual([]);
+    expect(cluster.wait(600).alarms()).toEqual([]);
     expect(cluster.lock('kube-node-lease/n1').status).toBe('dormant');
   });
 });

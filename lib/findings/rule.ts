@@ -1,17 +1,22 @@
+import type { TermSpan } from '@/lib/health/memory';
 import type { Sight } from '@/lib/health/sight';
 import type { Tenure } from '@/lib/health/tenure';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import type { Evidence, NextStep, Timings } from '@/lib/model/finding';
-import type { FindingKind, Severity } from '@/lib/model/vocabulary';
+import type { Leak } from '@/lib/model/nodes';
+import type { StallAccount } from '@/lib/model/stall';
+import type { Confidence, FindingKind, Severity } from '@/lib/model/vocabulary';
 
 /** `undecided` leaves a finding as it is: open if it was, and unopened if it was not. */
 export type Verdict = 'firing' | 'clear' | 'undecided';
 
 export interface Description {
   severity: Severity;
+  confidence: Confidence;
   since: number;
   summary: string;
   timings: Timings | null;
+  stall?: StallAccount;
   evidence: Evidence[];
   nextSteps: NextStep[];
 }
@@ -28,6 +33,8 @@ export interface Rule<Subject> {
   explainEnd(subject: Subject): string;
   /** The finding that explains this one, if there is one. */
   parent?(subject: Subject, openId: OpenFindingId): string | null;
+  /** Its children that are still open when it resolves then stand on their own. */
+  freesChildren?: boolean;
 }
 
 /** A direct read of a lock. It is `pending` until answered or given up on. */
@@ -43,13 +50,23 @@ export type ControlPlaneState =
 export interface LockSubject {
   lock: TrackedLock;
   tenure: Tenure;
+  now: number;
   inSight: boolean;
   context: string | null;
+  /** The holder's clock minus the API server's, once it is steady. */
+  skewMs: number | null;
+  /** The open stall that explains the lock's present silence. */
+  stallId: string | null;
+  /** The holder's Node, if its heartbeat is lost. */
+  lostNode: { name: string; since: number; expiredAt: number; stallId: string | null } | null;
+  wasLostInStall(term: TermSpan): boolean;
+  /** For a verdict that time alone will change. */
+  lookAgainAt(at: number): void;
   controlPlane(): ControlPlaneState;
   /** Asks the API server the first time that it is called in a silence. */
   checkRecord(): RecordCheck;
-  /** The same, for the Node that the lock is named for. */
-  checkNode(): NodeCheck;
+  /** The same, for the Node that the lock is named for. If not `directly`, it asks nothing new. */
+  checkNode(how: { directly: boolean }): NodeCheck;
 }
 
 export interface SourceSubject {
@@ -58,4 +75,18 @@ export interface SourceSubject {
   context: string | null;
   /** The open finding that already says that the API server cannot be used, if it is another's. */
   outageFindingId: string | null;
+}
+
+export interface StallSubject {
+  account: StallAccount;
+  isOver: boolean;
+  nodesInAll: number;
+  context: string | null;
+}
+
+export interface LeakSubject {
+  /** Oldest first. */
+  leaks: Leak[];
+  nodesAreKnown: boolean;
+  context: string | null;
 }

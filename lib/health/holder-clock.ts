@@ -2,6 +2,7 @@ import type { Stamp } from '@/lib/locks/record';
 import { SECOND_MS } from '@/lib/model/time';
 
 const WINDOW = 30;
+const ENOUGH_WRITES = 4;
 
 /**
  * Relates one holder's clock to ours. The time from a stamp to its receipt is the clocks' offset
@@ -12,6 +13,11 @@ export class HolderClock {
 
   get offsetMs(): number | null {
     return this.lagsMs.length === 0 ? null : Math.min(...this.lagsMs);
+  }
+
+  /** The offset, once enough writes have come that it cannot be one slow write's delay. */
+  get steadyOffsetMs(): number | null {
+    return this.lagsMs.length < ENOUGH_WRITES ? null : this.offsetMs;
   }
 
   /** The write delay, or null while there is no usual offset to compare with. */

@@ -4,7 +4,14 @@
 import { z } from 'zod';
 import type { LockRecord } from '@/lib/locks/record';
 import { showsRenewals } from '@/lib/locks/role';
-import { ENDINGS, RECORD_KINDS, ROLES } from '@/lib/model/vocabulary';
+import { holderReportSchema, podSchema, successionSchema } from '@/lib/model/holder';
+import {
+  ENDINGS,
+  LEGACY_KINDS,
+  MIGRATION_STAGES,
+  RECORD_KINDS,
+  ROLES,
+} from '@/lib/model/vocabulary';
 
 const stamp = z
   .object({ text: z.string(), at: z.number(), resolutionMs: z.number(), zoned: z.boolean() })
@@ -16,6 +23,9 @@ const record: z.ZodType<LockRecord> = z.object({
   format: z.string(),
   createdAt: z.number().nullable(),
   hasOwner: z.boolean(),
+  uid: z.string().default(''),
+  manager: z.string().nullable().default(null),
+  restoredBy: z.string().nullable().default(null),
   holder: z.string().nullable(),
   durationSeconds: z.number().nullable(),
   acquired: stamp,
@@ -67,17 +77,38 @@ const tenure = z.object({
   }),
 });
 
-const term = z
-  .object({
-    holder: z.string(),
-    start: z.number(),
-    startObserved: z.boolean(),
-    end: z.number().nullable(),
-    ending: z.enum(ENDINGS).nullable(),
-  })
-  .nullable();
+const term = z.object({
+  holder: z.string(),
+  start: z.number(),
+  startObserved: z.boolean(),
+  end: z.number().nullable(),
+  ending: z.enum(ENDINGS).nullable(),
+  pod: podSchema.optional(),
+  succession: successionSchema.optional(),
+});
 
-const terms = z.object({ leaderChanges: z.number(), last: term, current: term });
+const terms = z.object({
+  leaderChanges: z.number(),
+  earlier: z.array(term).default([]),
+  last: term.nullable(),
+  current: term.nullable(),
+});
+
+const migration = z.object({
+  stage: z.enum(MIGRATION_STAGES).nullable(),
+  since: z.number(),
+  legacyKind: z.enum(LEGACY_KINDS).nullable(),
+  hybridLedAt: z.number().nullable(),
+});
+
+const recreation = z.object({
+  at: z.number(),
+  observed: z.boolean(),
+  how: z.enum(['recreated', 'restored', 'rewound']),
+  deletedAt: z.number().nullable(),
+  before: record,
+  after: record,
+});
 
 export const lockMemorySchema = z.object({
   namespace: z.string(),
@@ -86,11 +117,18 @@ export const lockMemorySchema = z.object({
   deletion: z.object({ at: z.number(), observed: z.boolean() }).nullable(),
   terms,
   tenure: tenure.nullable(),
+  migration: migration.optional(),
+  recreation: recreation.nullish(),
+  holder: holderReportSchema.optional(),
+  podMissingSince: z.number().nullish(),
 });
 
 export type LockMemory = z.infer<typeof lockMemorySchema>;
 export type TenureMemory = z.infer<typeof tenure>;
 export type TermsMemory = z.infer<typeof terms>;
+export type TermSpan = Readonly<z.infer<typeof term>>;
+export type MigrationMemory = z.infer<typeof migration>;
+export type Recreation = z.infer<typeof recreation>;
 export type SilenceMemory = z.infer<typeof silence>;
 
 /** All that a record tells by itself. */

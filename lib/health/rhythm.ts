@@ -44,6 +44,12 @@ export class Rhythm {
     return stamp ? stamp.at + (this.holderClock.offsetMs ?? -serverOffsetMs) : null;
   }
 
+  /** The holder's clock minus the API server's. */
+  skewMs(serverOffsetMs: number): number | null {
+    const { steadyOffsetMs } = this.holderClock;
+    return steadyOffsetMs === null ? null : -steadyOffsetMs - serverOffsetMs;
+  }
+
   changeHolder(): void {
     this.holderClock = new HolderClock();
   }

@@ -122,6 +122,20 @@ export class Tenure {
     this.silence.unbroken = false;
   }
 
+  /** Somebody should be leading after all. They get the usual time to take over, from `from`. */
+  revive(from: number): void {
+    const { holder } = this.record;
+    const { since, received } = this.silence;
+    this.silence = Object.assign(Silence.afterUnseenWrite(since, from), { received });
+    if (holder === null) {
+      this.occupancy = { state: 'released', ending: 'unobserved' };
+      return;
+    }
+    // With no write seen, this may still be a sound leader whose clock is hours behind.
+    if (this.lastWrite) this.silence.stage = 'expired';
+    this.occupy(holder, since, false);
+  }
+
   private isLongDead(now: number): boolean {
     // A mutex is not meant to be renewed, and whether a Node matters is for the Node to say.
     if (this.role === 'mutex' || this.role === 'node') return false;

@@ -138,7 +138,7 @@ test('a lock keeps its name and its terms from legacy through hybrid to Lease, a
     'lease: released',
     'rolled-back: running',
   ]);
-  expect(cluster.findings()).toEqual([]);
+  expect(cluster.alarms()).toEqual([]);
 });
 
 test('whatever happens, terms never overlap, and leader changes are counted from them', () => {

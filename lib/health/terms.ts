@@ -1,13 +1,10 @@
+import type { Pod } from '@/lib/model/holder';
 import type { Ending } from '@/lib/model/vocabulary';
-import type { TermsMemory } from './memory';
+import type { TermsMemory, TermSpan } from './memory';
+import { judgeSuccession } from './succession';
 
-export interface TermSpan {
-  readonly holder: string;
-  readonly start: number;
-  readonly startObserved: boolean;
-  readonly end: number | null;
-  readonly ending: Ending | null;
-}
+/** Enough to tell churn, and to tell who lost a lock in a stall. */
+const EARLIER_TERMS = 10;
 
 export interface TermListener {
   /** A term began, ended, or had its ending corrected. Its start identifies it. */
@@ -19,20 +16,36 @@ export interface TermListener {
 /** One lock's succession of terms. They never overlap, and no two share a start. */
 export class Terms {
   leaderChanges: number;
+  private earlier: TermSpan[];
   private last: TermSpan | null;
   private current: TermSpan | null;
 
   constructor(
     private readonly listener: TermListener,
-    memory: TermsMemory = { leaderChanges: 0, last: null, current: null },
+    memory: TermsMemory = { leaderChanges: 0, earlier: [], last: null, current: null },
   ) {
     this.leaderChanges = memory.leaderChanges;
+    this.earlier = memory.earlier;
     this.last = memory.last;
     this.current = memory.current;
   }
 
   remember(): TermsMemory {
-    return { leaderChanges: this.leaderChanges, last: this.last, current: this.current };
+    const { leaderChanges, earlier, last, current } = this;
+    return { leaderChanges, earlier, last, current };
+  }
+
+  /** The latest few, oldest first. */
+  get recent(): TermSpan[] {
+    return [...this.earlier, this.last, this.current].filter((term) => term !== null);
+  }
+
+  get latestStart(): number | null {
+    return (this.current ?? this.last)?.start ?? null;
+  }
+
+  get lastEnd(): number | null {
+    return this.last?.end ?? null;
   }
 
   get running(): boolean {
@@ -43,8 +56,16 @@ export class Terms {
     const { last } = this;
     const start = last ? Math.max(at, last.end ?? at, last.start + 1) : Math.max(at, 0);
     if (last && last.holder !== holder) this.leaderChanges += 1;
-    this.current = { holder, start, startObserved, end: null, ending: null };
-    this.listener.termChanged(this.current);
+    this.run({ holder, start, startObserved, end: null, ending: null });
+  }
+
+  /** Keeps the holder's Pod with its term, since the Pod will not last. */
+  capture(holder: string, pod: Pod): void {
+    const { current, last } = this;
+    if (current?.holder === holder && !current.pod) this.run({ ...current, pod });
+    if (current || last?.holder !== holder || last.pod) return;
+    this.last = { ...last, pod };
+    this.listener.termChanged(this.last);
   }
 
   end(at: number, ending: Ending): void {
@@ -73,7 +94,15 @@ export class Terms {
     this.current = null;
   }
 
+  private run(term: TermSpan): void {
+    const succession = this.last && judgeSuccession(this.last, term);
+    this.current = { ...term, succession: succession ?? undefined };
+    this.listener.termChanged(this.current);
+  }
+
   private close(term: TermSpan, at: number, ending: Ending): void {
+    if (this.last && this.last !== term)
+      this.earlier = [...this.earlier, this.last].slice(-EARLIER_TERMS);
     this.last = { ...term, end: Math.max(at, term.start), ending };
     this.current = null;
     this.listener.termChanged(this.last);

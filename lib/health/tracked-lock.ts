@@ -1,7 +1,12 @@
-import type { LockRecord, Reading } from '@/lib/locks/record';
+import { isDeepStrictEqual } from 'node:util';
+import { isWrite, type LockRecord, type Reading } from '@/lib/locks/record';
+import type { ElectionEvent, HolderFacts } from '@/lib/model/holder';
 import { lockKey, type LockName } from '@/lib/model/names';
-import type { RecordKind, Role } from '@/lib/model/vocabulary';
-import type { LockMemory, TermsMemory } from './memory';
+import { LEGACY_KINDS, type RecordKind, type Role } from '@/lib/model/vocabulary';
+import { Activity } from './activity';
+import type { LockMemory, Recreation, TermsMemory } from './memory';
+import { Migration, type Side, type Sides } from './migration';
+import { judgeRecreation } from './recreation';
 import type { Measured } from './rhythm';
 import type { Stage } from './silence';
 import { speaksAtFirstSight, takesOver } from './speaker';
@@ -14,13 +19,25 @@ export interface Deadline {
   at: number;
 }
 
+const MAX_EARLIER_EVENTS = 20;
+/** Patroni and leader-for-life locks have no Lease to move to. */
+const MIGRATING_FORMATS = new Set(['lease', 'client-go', 'fabric8', 'python']);
+
 /** One lock: its records, and the tenure told by the one that speaks. */
 export class TrackedLock implements LockName {
   readonly key: string;
   /** What its findings are filed under. */
   readonly topic: { key: string; locks: LockName[] };
   readonly records = new Map<RecordKind, Reading>();
+  readonly activity: Partial<Record<RecordKind, Activity>> = {};
   readonly terms: Terms;
+  readonly migration = new Migration();
+  recreation: Recreation | null = null;
+  /** The latest that we learned of a holder, who may since have been replaced. */
+  lastFacts: HolderFacts | null = null;
+  /** The first of the looks that have not found the holder's Pod. */
+  podMissingSince: number | null = null;
+  earlierEvents: ElectionEvent[] = [];
   /** Null until some record has been readable. */
   tenure: Tenure | null = null;
   /** The speaking record, or the last of the records, was deleted. */
@@ -42,8 +59,16 @@ export class TrackedLock implements LockName {
   }
 
   /** Takes up where an earlier run left off. The next list says what has changed since. */
-  restore({ tenure, deletion }: LockMemory, now: number): void {
+  restore(
+    { tenure, deletion, migration, recreation, holder, podMissingSince }: LockMemory,
+    now: number,
+  ): void {
     if (!tenure) return;
+    this.migration.restore(migration);
+    this.recreation = recreation ?? null;
+    this.lastFacts = holder?.facts ?? null;
+    this.podMissingSince = podMissingSince ?? null;
+    this.earlierEvents = holder?.earlierEvents ?? [];
     this.tenure = new Tenure(tenure, now, this.terms);
     this.tenure.deleted = deletion !== null;
     this.deletion = deletion;
@@ -51,9 +76,33 @@ export class TrackedLock implements LockName {
   }
 
   remember(): LockMemory {
-    const { namespace, name, kind, deletion } = this;
-    const tenure = this.tenure?.remember() ?? null;
-    return { namespace, name, kind, deletion, terms: this.terms.remember(), tenure };
+    const { namespace, name, kind, deletion, recreation } = this;
+    return {
+      namespace,
+      name,
+      kind,
+      deletion,
+      terms: this.terms.remember(),
+      tenure: this.tenure?.remember() ?? null,
+      migration: this.migration.remember(),
+      recreation,
+      holder: { facts: this.lastFacts, earlierEvents: this.earlierEvents },
+      podMissingSince: this.podMissingSince,
+    };
+  }
+
+  /** Of the holder, or after a release the one before. */
+  get facts(): HolderFacts | null {
+    const { lastFacts, tenure } = this;
+    return lastFacts?.identity === tenure?.lastHeld.holder ? lastFacts : null;
+  }
+
+  get sides(): Sides {
+    const [legacy] = LEGACY_KINDS.flatMap((kind) => {
+      const side = this.side(kind);
+      return side ? { ...side, kind } : [];
+    }).sort((a, b) => (b.record.renewed?.at ?? 0) - (a.record.renewed?.at ?? 0));
+    return { lease: this.side('Lease'), legacy: legacy ?? null };
   }
 
   /** An unreadable record still carries a leader's annotation or is a Lease: assume the most. */
@@ -104,6 +153,7 @@ export class TrackedLock implements LockName {
     }
 
     const { tenure } = this;
+    this.noteWrite(before, reading, receipt);
     const isNewRecord = !before && reading.kind !== this.kind;
     if (
       !tenure ||
@@ -125,6 +175,11 @@ export class TrackedLock implements LockName {
     return tenure.apply(reading, wasUnreadable ? { ...receipt, observed: false } : receipt);
   }
 
+  noteEarlierEvent(event: ElectionEvent): void {
+    if (this.earlierEvents.some((each) => isDeepStrictEqual(each, event))) return;
+    this.earlierEvents = [...this.earlierEvents, event].slice(-MAX_EARLIER_EVENTS);
+  }
+
   remove(kind: RecordKind, { at, observed }: Receipt): void {
     this.records.delete(kind);
     if (kind !== this.kind && this.exists) return;
@@ -134,6 +189,22 @@ export class TrackedLock implements LockName {
 
   abandon(): void {
     this.tenure?.abandon(this.deletion?.observed ? 'deleted' : 'unobserved');
+  }
+
+  private side(kind: RecordKind): Side | null {
+    const record = this.records.get(kind);
+    if (!record?.readable || !MIGRATING_FORMATS.has(record.format)) return null;
+    return { record, activity: (this.activity[kind] ??= new Activity()) };
+  }
+
+  private noteWrite(before: Reading | undefined, record: LockRecord, receipt: Receipt): void {
+    if (!before?.readable || isWrite(before, record)) {
+      (this.activity[record.kind] ??= new Activity()).note(receipt.at, receipt.observed);
+    }
+    const { tenure, deletion } = this;
+    if (tenure?.role !== 'election' || tenure.record.kind !== record.kind) return;
+    const absence = { deletedAt: deletion?.at ?? null, lastSeenAt: tenure.silence.since };
+    this.recreation = judgeRecreation(tenure.record, record, absence, receipt) ?? this.recreation;
   }
 
   private startTenure(record: LockRecord, receipt: Receipt): void {

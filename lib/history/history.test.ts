@@ -206,7 +206,7 @@ test('while the database is full, history is still served, and afterwards none i
     message: expect.stringContaining('full'),
   });
   const shown = [await past.findings(), (await past.of('web')).terms];
-  expect([shown[0].total, shown[1].length]).toEqual([10, 11]);
+  expect([shown[0].total, shown[1].length]).toEqual([11, 11]);
 
   await sql`pragma max_page_count = 100000`.execute(past.store.db);
   await vi.waitUntil(async () => {

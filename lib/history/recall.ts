@@ -2,6 +2,7 @@ import type { Memory } from '@/lib/engine/engine';
 import { lockMemorySchema, type LockMemory } from '@/lib/health/memory';
 import type { Finding } from '@/lib/model/finding';
 import { lockKey } from '@/lib/model/names';
+import { MAX_PAST_STALLS, RECURRENCE_MS } from '@/lib/stalls/past-stalls';
 import { fromJson, type Database } from './schema';
 
 /** What the last run knew when it stopped, or null if there was none. */
@@ -23,6 +24,14 @@ export async function recall(db: Database): Promise<Memory | null> {
     .select(['topic', 'body'])
     .where('resolved_at', 'is', null)
     .execute();
+  const stalls = await db
+    .selectFrom('findings')
+    .select('body')
+    .where('kind', '=', 'shared-stall')
+    .where('resolved_at', '>', run.end_at - RECURRENCE_MS)
+    .orderBy('resolved_at', 'desc')
+    .limit(MAX_PAST_STALLS)
+    .execute();
   const lastRenewals = fromJson<Record<string, number>>(run.last_renewals);
   return {
     stoppedAt: run.end_at,
@@ -30,6 +39,7 @@ export async function recall(db: Database): Promise<Memory | null> {
       const lock = lockMemorySchema.safeParse(JSON.parse(memory ?? '{}')).data;
       return lock ? [withLastRenewal(lock, lastRenewals[lockKey(lock)])] : [];
     }),
+    stalls: stalls.flatMap(({ body }) => fromJson<Finding>(body).stall ?? []).reverse(),
     findings: findings.map(({ topic, body }) => ({
       topicKey: topic,
       finding: fromJson<Finding>(body),

@@ -2,9 +2,10 @@ import type { Engine } from '@/lib/engine/engine';
 import type { LockEntry } from '@/lib/engine/lock-table';
 import type { BlindScope, Change } from '@/lib/engine/messages';
 import { presentLock } from '@/lib/engine/present';
+import { encodeInput, encodeWrite } from '@/lib/evidence/recording-lines';
 import type { Finding } from '@/lib/model/finding';
 import type { BlindPeriod, Term } from '@/lib/model/history';
-import { lockKey } from '@/lib/model/names';
+import { lockKey, type LockName } from '@/lib/model/names';
 import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { lockId } from './schema';
 import { Trail } from './trail';
@@ -26,7 +27,8 @@ function signatureOf({ lock, standing: { role, holder, exists } }: LockEntry): s
     tenure.silence.stage,
     tenure.rhythm.cadence.learned,
   ];
-  return [role, exists, lock.kind, judged, holder].join();
+  const { stage, hybridLedAt } = lock.migration;
+  return [role, exists, lock.kind, judged, stage, hybridLedAt, holder].join();
 }
 
 /** Turns the engine's changes into rows, and queues them. */
@@ -35,6 +37,7 @@ export class Recorder {
   private readonly signatures = new Map<string, string>();
   private readonly urgentLocks = new Map<string, number>();
   private readonly routineLocks = new Map<string, number>();
+  private readonly locksOfOpen = new Map<string, Map<string, LockName>>();
   private lastRenewals = '{}';
   private readonly doneAt = { heartbeat: -Infinity, lastRenewals: -Infinity, tidy: -Infinity };
 
@@ -44,19 +47,22 @@ export class Recorder {
     /** How long single renewals stay in memory. */
     private readonly recentMs: number,
   ) {
-    for (const finding of engine.ledger.open()) this.noteOnTrails(finding);
+    for (const finding of engine.ledger.open()) this.noteLocksOf(finding);
   }
 
   note(change: Change): void {
     switch (change.type) {
       case 'write':
-        this.trailOf(change.key).addWrite(change.write);
+        this.trailOf(change.key).addLine(change.write.at, encodeWrite(change.write));
         break;
       case 'renewal': {
         const isElection = this.engine.locks.get(change.key)?.lock.role === 'election';
         this.trailOf(change.key).addRenewal(change.renewal, isElection);
         break;
       }
+      case 'facts':
+        this.noteFacts(change);
+        break;
       case 'lock':
         this.noteLock(change.key);
         break;
@@ -118,6 +124,13 @@ export class Recorder {
     this.markLock(key, entry.standing.role === 'election' ? this.urgentLocks : this.routineLocks);
   }
 
+  private noteFacts({ key, at, facts }: Extract<Change, { type: 'facts' }>): void {
+    // A lock without a leader is looked up for as long as that lasts, mostly to the same answer.
+    const gist = JSON.stringify([{ ...facts, at: null }, this.signatures.get(key)]);
+    const line = encodeInput({ type: 'answer', at, answer: { about: 'holder', key, facts } });
+    if (this.trailOf(key).addUnlessRepeated(at, line, gist)) this.markLock(key, this.routineLocks);
+  }
+
   private markLock(key: string, marks = this.urgentLocks): void {
     if (!marks.has(key)) marks.set(key, this.engine.now);
   }
@@ -169,23 +182,32 @@ export class Recorder {
       search_text: `${kind} ${finding.summary}`.toLowerCase(),
       body: JSON.stringify(finding),
     });
-    for (const lock of finding.locks) {
-      const span = { start_at: Date.parse(finding.since), end_at: resolvedAt };
+    this.noteLocksOf(finding);
+  }
+
+  /** A finding's locks may be a thousand, and may come and go. Only those that did are written. */
+  private noteLocksOf({ id, kind, severity, locks, since, resolvedAt }: Finding): void {
+    const before = this.locksOfOpen.get(id) ?? new Map<string, LockName>();
+    const present = new Map(locks.map((lock) => [lockKey(lock), lock]));
+    if (resolvedAt === null) this.locksOfOpen.set(id, present);
+    else this.locksOfOpen.delete(id);
+
+    for (const [key, lock] of new Map([...before, ...present])) {
+      const endAt = present.has(key) ? timeOf(resolvedAt) : this.engine.now;
+      if (endAt === null && before.has(key)) continue;
+      const span = { start_at: Date.parse(since), end_at: endAt };
       this.queues.finding_locks.put({
         finding_id: id,
-        lock_id: lockId(lockKey(lock)),
+        lock_id: lockId(key),
         ...lock,
         kind,
         ...span,
       });
-      this.markLock(lockKey(lock));
+      // Advice stays open for months, and no renewal around it is worth keeping.
+      if (severity === 'advice') continue;
+      this.markLock(key);
+      this.trailOf(key).noteFinding(id, span.start_at, endAt);
     }
-    this.noteOnTrails(finding);
-  }
-
-  private noteOnTrails({ id, locks, since, resolvedAt }: Finding): void {
-    for (const lock of locks)
-      this.trailOf(lockKey(lock)).noteFinding(id, Date.parse(since), timeOf(resolvedAt));
   }
 
   private noteBlind({ resource, namespace, name = '' }: BlindScope, period: BlindPeriod): void {

@@ -1,6 +1,4 @@
 import { gzipSync } from 'node:zlib';
-import type { Write } from '@/lib/engine/messages';
-import { encodeWrite } from '@/lib/evidence/recording-lines';
 import type { Measured } from '@/lib/health/rhythm';
 import { AFTER_INCIDENT_MS, BEFORE_INCIDENT_MS } from '@/lib/model/incident';
 import { MINUTE_MS } from '@/lib/model/time';
@@ -21,6 +19,7 @@ export class Trail {
   /** Flat, at 32 bytes a renewal. NaN stands for null. */
   private renewals: number[] = [];
   private writes: { at: number; line: string }[] = [];
+  private lastGist: string | null = null;
   private readonly minutes: Summarizer;
   private readonly hours: Summarizer;
   private pace: keyof typeof RECENT_WRITES = 'other';
@@ -52,12 +51,21 @@ export class Trail {
     if (isElection) this.minutes.add(at, gapMs, writeDelayMs);
   }
 
-  addWrite(write: Write): void {
-    if (write.at > this.incidentEndsAt) this.endIncident();
-    this.writes.push({ at: write.at, line: encodeWrite(write) });
+  /** A line of a recording. */
+  addLine(at: number, line: string): void {
+    this.lastGist = null;
+    if (at > this.incidentEndsAt) this.endIncident();
+    this.writes.push({ at, line });
     if (this.writes.length <= RECENT_WRITES[this.pace]) return;
-    if (this.isInIncident(write.at)) this.saveWrites();
+    if (this.isInIncident(at)) this.saveWrites();
     else this.writes.shift();
+  }
+
+  addUnlessRepeated(at: number, line: string, gist: string): boolean {
+    if (gist === this.lastGist) return false;
+    this.addLine(at, line);
+    this.lastGist = gist;
+    return true;
   }
 
   noteFinding(id: string, since: number, resolvedAt: number | null): void {

@@ -23,8 +23,9 @@ export interface Call {
 }
 
 /**
- * GETs from one API server; it can send nothing else. Each call has a connection of its own, so a
- * dead one cannot take the others with it. Every failure is an `ApiError`.
+ * Reads from one API server. The only other thing that it can send is an access review, which
+ * stores nothing. Each call has a connection of its own, so a dead one cannot take the others with
+ * it. Every failure is an `ApiError`.
  */
 export class Client {
   private readonly lifetime = new AbortController();
@@ -50,13 +51,14 @@ export class Client {
 
   /** Resolves once a successful answer has begun. */
   async stream(call: Call): Promise<IncomingMessage> {
-    const response = await this.send(call);
-    const status = response.statusCode ?? 0;
-    if (status === 200) return response;
+    return this.successful(await this.send(call), call);
+  }
 
-    if (status === 401) this.credentials.refused();
-    const body = await this.readBody(response, MAX_ERROR_BYTES, call.timeoutMs).catch(() => '');
-    throw refusal(parseJson(body), { status, retryAfter: response.headers['retry-after'] });
+  async reviewAccess(spec: object, patience: Pick<Call, 'timeoutMs' | 'signal'>): Promise<unknown> {
+    const call = { path: '/apis/authorization.k8s.io/v1/subjectaccessreviews', ...patience };
+    const review = { apiVersion: 'authorization.k8s.io/v1', kind: 'SubjectAccessReview', spec };
+    const response = await this.successful(await this.send(call, JSON.stringify(review)), call);
+    return parseJson(await this.readBody(response, MAX_ERROR_BYTES, call.timeoutMs));
   }
 
   /** Whatever the answer is, as text. */
@@ -66,7 +68,16 @@ export class Client {
     return { status: response.statusCode ?? 0, body };
   }
 
-  private async send(call: Call): Promise<IncomingMessage> {
+  private async successful(response: IncomingMessage, call: Call): Promise<IncomingMessage> {
+    const status = response.statusCode ?? 0;
+    if (status === 200 || status === 201) return response;
+
+    if (status === 401) this.credentials.refused();
+    const body = await this.readBody(response, MAX_ERROR_BYTES, call.timeoutMs).catch(() => '');
+    throw refusal(parseJson(body), { status, retryAfter: response.headers['retry-after'] });
+  }
+
+  private async send(call: Call, body?: string): Promise<IncomingMessage> {
     const { server } = this.target;
     const url = new URL(server);
     // A server may live under a path, as it does behind Rancher.
@@ -76,13 +87,19 @@ export class Client {
     const options = await this.credentials.requestOptions({
       Accept: call.accept ?? 'application/json',
       'User-Agent': 'leasewatch',
+      ...(body !== undefined && { 'Content-Type': 'application/json' }),
     });
+    const method = body === undefined ? 'GET' : 'POST';
     const transport = server.protocol === 'http:' ? http : https;
     let timer: NodeJS.Timeout | undefined;
     try {
       return await new Promise((resolve, reject) => {
-        const request = transport.get(url, { ...options, signal: call.signal }, resolve);
-        request.on('error', reject);
+        const request = transport.request(
+          url,
+          { ...options, method, signal: call.signal },
+          resolve,
+        );
+        request.on('error', reject).end(body);
         timer = setTimeout(() => {
           // A request that is still waiting for a proxy's tunnel reports nothing when destroyed.
           reject(new Error(`no answer within ${call.timeoutMs / SECOND_MS} s`));

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ObjectName, ProbeOutcome, ReadOutcome } from '@/lib/engine/messages';
+import { failedChecksIn } from '@/lib/inquiries/readiness';
 import { SECOND_MS } from '@/lib/model/time';
 import { describeError } from '@/lib/model/errors';
 import { ApiError } from './api-error';
@@ -107,6 +108,6 @@ function askHealth(client: Client, signal: AbortSignal) {
 }
 
 function describeFailedChecks(body: string): string {
-  const failed = [...body.matchAll(/^\[-\]([\w/-]{1,80}) failed/gm)].map(([, name]) => name);
+  const failed = failedChecksIn(body);
   return failed.length === 0 ? '/readyz failed.' : `/readyz failed for ${failed.join(', ')}.`;
 }

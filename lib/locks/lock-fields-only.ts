@@ -3,9 +3,17 @@ import type { RecordKind } from '@/lib/model/vocabulary';
 import { LEADER_ANNOTATION } from './formats/leader-annotation';
 import { ROLE_LABELS, SPEC_FIELDS } from './formats/lease';
 import { PATRONI_ANNOTATIONS } from './formats/patroni';
+import { ZONE_LABEL } from './node';
 import type { KubeObject } from './object';
+import { RESTORE_LABEL } from './provenance';
 
 const ANNOTATIONS = [LEADER_ANNOTATION, ...PATRONI_ANNOTATIONS];
+const LABELS = {
+  Lease: [...ROLE_LABELS, RESTORE_LABEL],
+  ConfigMap: [RESTORE_LABEL],
+  Endpoints: [RESTORE_LABEL],
+  Node: [ZONE_LABEL],
+};
 const nodeSpecSchema = z.object({ taints: z.array(z.object({ key: z.string() })) });
 
 function pick(fields: unknown, keys: readonly string[]): unknown {
@@ -35,7 +43,11 @@ export function lockFieldsOnly(kind: RecordKind | 'Node', object: KubeObject): o
       creationTimestamp: metadata.creationTimestamp ?? undefined,
       deletionTimestamp: metadata.deletionTimestamp ?? undefined,
       ownerReferences: metadata.ownerReferences,
-      labels: kind === 'Lease' ? pick(metadata.labels, ROLE_LABELS) : undefined,
+      managedFields:
+        kind === 'Node'
+          ? undefined
+          : metadata.managedFields?.map(({ manager, time }) => ({ manager, time })),
+      labels: pick(metadata.labels, LABELS[kind]),
       annotations: kind === 'Lease' ? undefined : pick(metadata.annotations, ANNOTATIONS),
     },
     spec: specOf(kind, object),

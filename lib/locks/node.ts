@@ -7,6 +7,8 @@ const REMOVAL_TAINTS = new Set([
   'karpenter.sh/disruption',
 ]);
 
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';
+
 const specSchema = z.object({ taints: z.array(z.object({ key: z.string() })) });
 
 /** Taints are in the spec, so the answer is complete only for a whole Node, not its metadata. */
@@ -15,4 +17,9 @@ export function isBeingRemoved(node: KubeObject): boolean {
   return (
     node.metadata.deletionTimestamp !== null || taints.some(({ key }) => REMOVAL_TAINTS.has(key))
   );
+}
+
+export function zoneOf({ metadata }: KubeObject): string | null {
+  const zone = metadata.labels?.[ZONE_LABEL];
+  return typeof zone === 'string' ? zone : null;
 }

@@ -14,7 +14,16 @@ const metadataSchema = z.object({
     .array(z.object({ kind: z.string(), name: z.string() }))
     .optional()
     .catch(undefined),
-  managedFields: z.unknown().optional(),
+  managedFields: z
+    .array(
+      z.object({
+        manager: z.string().max(128).optional(),
+        time: z.string().optional(),
+        fieldsV1: z.unknown().optional(),
+      }),
+    )
+    .optional()
+    .catch(undefined),
 });
 
 const objectSchema = z.object({

@@ -6,6 +6,7 @@ import { leaderForLife } from './formats/leader-for-life';
 import { lease } from './formats/lease';
 import { patroni } from './formats/patroni';
 import type { KubeObject } from './object';
+import { lastManagerOf, restoreOf } from './provenance';
 import type { LockFormat, Reading } from './record';
 
 /** The first match wins, so a dialect comes before the format that it copies. */
@@ -16,7 +17,7 @@ export function readRecord(kind: RecordKind, object: KubeObject): Reading | null
   const format = FORMATS.find((each) => each.kinds.includes(kind) && each.matches(object));
   if (!format) return null;
 
-  const { creationTimestamp, ownerReferences = [] } = object.metadata;
+  const { creationTimestamp, ownerReferences = [], uid } = object.metadata;
   try {
     return {
       readable: true,
@@ -24,6 +25,9 @@ export function readRecord(kind: RecordKind, object: KubeObject): Reading | null
       format: format.name,
       createdAt: Date.parse(creationTimestamp ?? '') || null,
       hasOwner: ownerReferences.length > 0,
+      uid,
+      manager: lastManagerOf(object),
+      restoredBy: restoreOf(object),
       ...format.read(object),
     };
   } catch (error) {

@@ -35,6 +35,11 @@ export interface LockRecord extends RecordIdentity, LockFields {
   readable: true;
   createdAt: number | null;
   hasOwner: boolean;
+  uid: string;
+  /** The field manager that wrote to the object last. */
+  manager: string | null;
+  /** The name of the restore that made the object, where it is labelled with one. */
+  restoredBy: string | null;
 }
 
 interface UnreadableRecord extends RecordIdentity {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { BASES, FINDING_KINDS, SEVERITIES } from './vocabulary';
+import { stallSchema } from './stall';
+import { BASES, CONFIDENCES, FINDING_KINDS, SEVERITIES } from './vocabulary';
 
 const time = z.iso.datetime();
 
@@ -12,7 +13,7 @@ const timingsSchema = z.object({
   lateAfterMs: z.number(),
 });
 
-const nextStepSchema = z.object({
+export const nextStepSchema = z.object({
   text: z.string(),
   command: z.string().nullable().describe('Read-only, and quoted for a POSIX shell.'),
 });
@@ -21,8 +22,9 @@ export const findingSchema = z.object({
   id: z.string(),
   kind: z.enum(FINDING_KINDS),
   severity: z.enum(SEVERITIES),
+  confidence: z.enum(CONFIDENCES),
   cluster: z.string(),
-  locks: z.array(z.object({ namespace: z.string(), name: z.string() })),
+  locks: z.array(z.object({ namespace: z.string(), name: z.string() })).describe('1,000 at most.'),
   since: time.describe('When the trouble began, which is before there was enough to open.'),
   openedAt: time,
   resolvedAt: time.nullable(),
@@ -30,6 +32,7 @@ export const findingSchema = z.object({
   parentId: z.string().nullable(),
   summary: z.string(),
   timings: timingsSchema.nullable().describe("The lock's, as they were at the time."),
+  stall: stallSchema.optional().describe('Only for a shared-stall.'),
   evidence: z.array(evidenceSchema),
   nextSteps: z.array(nextStepSchema),
 });

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { podSchema, successionSchema } from './holder';
 import { BLIND_REASONS, ENDINGS, FINDING_KINDS } from './vocabulary';
 
 const time = z.iso.datetime();
@@ -12,6 +13,8 @@ const termSchema = z.object({
   startObserved: z.boolean().describe("False when the start is the record's own claim."),
   end: time.nullable().describe('The release, or the last renewal.'),
   ending: z.enum(ENDINGS).nullable(),
+  pod: podSchema.optional().describe("The holder's, as it was when we first looked."),
+  succession: successionSchema.optional().describe('What changed since the term before.'),
 });
 
 const renewalSchema = z.object({

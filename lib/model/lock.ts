@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { workloadNameSchema } from './holder';
 import { RECORD_KINDS, ROLES, STATUSES } from './vocabulary';
 
 const time = z.iso.datetime();
@@ -24,6 +25,7 @@ export const lockSchema = z.object({
   confirmed: z.boolean().describe('False while the status rests on the record alone.'),
   holder: z.string().nullable(),
   lastHolder: z.string().nullable().describe('The holder, or after a release the one before.'),
+  workload: workloadNameSchema.nullable().describe('What runs the last holder, if we know.'),
   preferredHolder: z.string().nullable(),
   leaseDurationSeconds: z.number().nullable().describe('After a release, the one from before.'),
   acquireTime: time.nullable(),

@@ -2,7 +2,9 @@
 // cluster is quoted, and a holder becomes an argument only if it could be a Pod's name.
 
 import type { NextStep } from './finding';
+import type { Pod, Workload } from './holder';
 import { shortHolder, type LockName, type SourceName } from './names';
+import type { Webhook } from './stall';
 import type { RecordKind, SourceState } from './vocabulary';
 
 type Context = string | null;
@@ -79,6 +81,139 @@ export function listPodsOnNode(context: Context, node: string): NextStep {
   return {
     text: 'See what runs there.',
     command: kubectl(context, 'get', 'pods', '-A', '-o', 'wide', selector),
+  };
+}
+
+export function describePod(context: Context, { namespace, name }: Pod): NextStep {
+  return {
+    text: "Read the Pod's state, restarts and recent events.",
+    command: kubectl(context, '-n', namespace, 'describe', `pod/${name}`),
+  };
+}
+
+/** With `previous`, the log of the container that last exited, which ends with the reason. */
+export function readLog(context: Context, pod: Pod, { previous = false } = {}): NextStep {
+  const exited = previous && pod.restarts > 0 ? pod.lastExit : null;
+  const which = exited ? [`--container=${exited.container}`, '--previous'] : ['--all-containers'];
+  return {
+    text: exited
+      ? `Read why ${pod.name} last exited.`
+      : `Read what ${pod.name} says of its election.`,
+    command: kubectl(
+      context,
+      '-n',
+      pod.namespace,
+      'logs',
+      `pod/${pod.name}`,
+      ...which,
+      '--tail=200',
+    ),
+  };
+}
+
+export function listReplicas(context: Context, { namespace, selector }: Workload): NextStep {
+  const labels = Object.entries(selector).map((pair) => pair.join('='));
+  const filter = labels.length === 0 ? [] : [`--selector=${labels.join()}`];
+  return {
+    text: "List the workload's Pods.",
+    command: kubectl(context, '-n', namespace, 'get', 'pods', '-o', 'wide', ...filter),
+  };
+}
+
+export function readManagers(context: Context, lock: LockName, kind: RecordKind): NextStep {
+  const object = `${kind.toLowerCase()}/${lock.name}`;
+  return {
+    text: 'See which programs have written the lock, and what labels they left.',
+    command: kubectl(
+      context,
+      '-n',
+      lock.namespace,
+      'get',
+      object,
+      '-o',
+      'yaml',
+      '--show-managed-fields',
+    ),
+  };
+}
+
+export function checkEtcd(context: Context): NextStep {
+  return {
+    text: "Look for restarts of etcd. In its log, look for slow disk writes, defragmentation and a change of etcd's own leader.",
+    command: kubectl(
+      context,
+      '-n',
+      'kube-system',
+      'get',
+      'pods',
+      '-o',
+      'wide',
+      '--selector=component=etcd',
+    ),
+  };
+}
+
+export function readWebhook(context: Context, { kind, configuration }: Webhook): NextStep {
+  return {
+    text: "See where this webhook's server runs, and check that it is up. Leases are best left out of its rules.",
+    command: kubectl(context, 'get', `${kind.toLowerCase()}/${configuration}`, '-o', 'yaml'),
+  };
+}
+
+export function listWebhooks(context: Context): NextStep {
+  return {
+    text: 'Look for an admission webhook that matches leases. A dead one blocks every renewal.',
+    command: kubectl(
+      context,
+      'get',
+      'validatingwebhookconfigurations,mutatingwebhookconfigurations',
+    ),
+  };
+}
+
+export function listNodes(context: Context, zone: string | null): NextStep {
+  const filter = zone === null ? [] : [`--selector=topology.kubernetes.io/zone=${zone}`];
+  return {
+    text:
+      zone === null
+        ? 'List the Nodes.'
+        : "List the zone's Nodes, and check your provider's status page.",
+    command: kubectl(context, 'get', 'nodes', ...filter),
+  };
+}
+
+export function checkAccountAccess(
+  context: Context,
+  lock: LockName,
+  kind: RecordKind,
+  pod: Pod,
+): NextStep {
+  const account = `--as=system:serviceaccount:${pod.namespace}:${pod.serviceAccount}`;
+  return {
+    text: 'After you change the role, this should answer no.',
+    command: kubectl(
+      context,
+      '-n',
+      lock.namespace,
+      'auth',
+      'can-i',
+      'update',
+      `${kind.toLowerCase()}/${lock.name}`,
+      account,
+    ),
+  };
+}
+
+/** A dry run, like every command here: taking the flag away is the reader's decision. */
+export function tryDeleting(
+  context: Context,
+  text: string,
+  namespace: string,
+  objects: string[],
+): NextStep {
+  return {
+    text: `${text} This is a dry run: review it, then leave out --dry-run.`,
+    command: kubectl(context, '-n', namespace, 'delete', '--dry-run=server', ...objects),
   };
 }
 

@@ -19,6 +19,9 @@ export type Status = (typeof STATUSES)[number];
 export const RECORD_KINDS = ['Lease', 'ConfigMap', 'Endpoints'] as const;
 export type RecordKind = (typeof RECORD_KINDS)[number];
 
+export const LEGACY_KINDS = ['ConfigMap', 'Endpoints'] as const;
+export type LegacyKind = (typeof LEGACY_KINDS)[number];
+
 export const RESOURCES = ['leases', 'configmaps', 'endpoints', 'nodes'] as const;
 export type Resource = (typeof RESOURCES)[number];
 
@@ -53,8 +56,35 @@ export const FINDING_KINDS = [
   'leaderless',
   'node-heartbeat-lost',
   'blind',
+  'shared-stall',
+  'leader-churn',
+  'holder-gone',
+  'lock-recreated',
+  'split-lock',
+  'legacy-lock',
+  'legacy-leftover',
+  'unused-lock-rbac',
+  'orphaned-node-lease',
+  'abandoned-lock',
+  'clock-skew',
 ] as const;
 export type FindingKind = (typeof FINDING_KINDS)[number];
+
+/** How sure a finding is: we saw it, we saw all but one link of it, or we worked it out. */
+export const CONFIDENCES = ['confirmed', 'likely', 'inferred'] as const;
+export type Confidence = (typeof CONFIDENCES)[number];
+
+export const STALL_SCOPES = ['pod', 'node', 'zone', 'cluster'] as const;
+export type StallScope = (typeof STALL_SCOPES)[number];
+
+/** `gone` is a Pod that we once saw. An identity that we never matched is `unresolved`. */
+export const HOLDER_STATES = ['found', 'gone', 'unresolved', 'forbidden'] as const;
+
+export const SUCCESSIONS = ['rollout', 'restart', 'failover'] as const;
+
+/** In the order that they are passed through. `split` is what a skipped step leads to. */
+export const MIGRATION_STAGES = ['split', 'legacy', 'hybrid', 'leftover', 'lease'] as const;
+export type MigrationStage = (typeof MIGRATION_STAGES)[number];
 
 export const FINDING_STATES = ['open', 'resolved', 'all'] as const;
 export type FindingState = (typeof FINDING_STATES)[number];

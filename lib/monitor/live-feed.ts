@@ -1,9 +1,11 @@
 import { setMaxListeners } from 'node:events';
-import pLimit from 'p-limit';
+import PQueue from 'p-queue';
 import { TICK_MS, type EngineOptions } from '@/lib/engine/engine';
 import type { Input, Report, Request } from '@/lib/engine/messages';
 import { sourcesFor } from '@/lib/engine/sources';
 import type { Client } from '@/lib/kube/client';
+import { perform } from '@/lib/kube/fetches';
+import { Inquirer } from '@/lib/kube/inquirer';
 import { probe, readObject } from '@/lib/kube/look-ups';
 import { Reflector } from '@/lib/kube/reflector';
 import { sourceKey } from '@/lib/model/names';
@@ -29,7 +31,11 @@ export class LiveFeed implements Feed {
   readonly options: EngineOptions;
   private readonly lifetime = new AbortController();
   private readonly reflectors = new Map<string, Reflector>();
-  private readonly limitReads = pLimit(CONCURRENT_READS);
+  private readonly reads = new PQueue({ concurrency: CONCURRENT_READS });
+  private readonly inquirer = new Inquirer(
+    (fetch) => perform(this.client, fetch, this.lifetime.signal),
+    (answer) => this.report({ type: 'answer', answer }),
+  );
   private deliver: ((input: Input) => void) | null = null;
   private lastInputAt: number;
   private ticker: NodeJS.Timeout | undefined;
@@ -73,13 +79,17 @@ export class LiveFeed implements Feed {
       case 'relist':
         this.reflectors.get(sourceKey(request.source))?.relist();
         break;
+      case 'ask':
+        this.inquirer.ask(request.question, request);
+        break;
       case 'probe':
         void probe(this.client, request.objects, signal).then((outcome) => {
           this.report({ type: 'probed', id: request.id, outcome });
         });
         break;
       case 'read':
-        void this.limitReads(readObject, this.client, request.object, signal).then((outcome) => {
+        void this.reads.add(async () => {
+          const outcome = await readObject(this.client, request.object, signal);
           this.report({ type: 'read', id: request.id, outcome });
         });
     }
@@ -88,7 +98,8 @@ export class LiveFeed implements Feed {
   stop(): void {
     this.deliver = null;
     clearInterval(this.ticker);
-    this.limitReads.clearQueue();
+    this.reads.clear();
+    this.inquirer.stop();
     this.lifetime.abort();
     this.client.close();
   }

@@ -17,6 +17,7 @@ export async function tryReceiver(
     id: `test-${now}`,
     kind: 'test',
     severity,
+    confidence: 'confirmed',
     cluster,
     locks: [],
     since: at,

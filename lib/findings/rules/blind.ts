@@ -28,6 +28,7 @@ export const blind: Rule<SourceSubject> = {
     const since = sight.lastBlind?.start ?? now;
     return {
       severity: sight.source.resource === 'leases' ? 'critical' : 'advice',
+      confidence: 'confirmed',
       since,
       summary: `leasewatch cannot read ${describeSource(sight.source)}.`,
       timings: null,

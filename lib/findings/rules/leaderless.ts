@@ -1,13 +1,17 @@
 import type { Tenure } from '@/lib/health/tenure';
 import type { Evidence } from '@/lib/model/finding';
+import type { HolderFacts, Pod } from '@/lib/model/holder';
 import {
   checkControlPlane,
-  findHolderPod,
   listCandidates,
   listElectionEvents,
+  listReplicas,
+  readLog,
   readRecord,
 } from '@/lib/model/next-steps';
+import { describeWorkload, podStatus, presentPods, readyCandidates } from '@/lib/model/pods';
 import { formatDuration } from '@/lib/model/time';
+import { listSome, plural } from '@/lib/model/words';
 import {
   blame,
   holderName,
@@ -19,6 +23,7 @@ import {
   usualPace,
   whatFollowed,
 } from '../evidence';
+import { holderPod, inspectHolder } from '../holder-evidence';
 import type { LockSubject, Rule } from '../rule';
 
 /** An election has had no holder for longer than any standby would take. */
@@ -39,15 +44,19 @@ export const leaderless: Rule<LockSubject> = {
     const { silence, thresholds } = tenure;
     const controlPlane = subject.controlPlane();
     const window = formatDuration(thresholds.leaderlessMs);
-    const confirmation =
-      subject.checkRecord() === 'unchanged'
-        ? observed('A direct read of the lock agreed with our watch.')
-        : unseen('A direct read of the lock got no answer, so this rests on our watch alone.');
-    const clean = wasReleasedCleanly(tenure);
+    const isConfirmed = subject.checkRecord() === 'unchanged';
+    const confirmation = isConfirmed
+      ? observed('A direct read of the lock agreed with our watch.')
+      : unseen('A direct read of the lock got no answer, so this rests on our watch alone.');
+    const facts = lock.facts && Date.parse(lock.facts.at) >= silence.since ? lock.facts : null;
+    const idle = facts ? readyCandidates(facts) : [];
+    const isGuess = isOnlyPresumed(subject, idle);
     return {
-      severity: clean ? 'warning' : 'critical',
+      severity:
+        isGuess || (wasReleasedCleanly(tenure) && idle.length === 0) ? 'warning' : 'critical',
+      confidence: isConfirmed && !isGuess ? 'confirmed' : 'likely',
       since: silence.since,
-      summary: clean ? `${lock.key} was released and has no leader.` : `${lock.key} has no leader.`,
+      summary: summarize(subject, idle),
       timings: timingsOf(tenure),
       evidence: [
         howItWasLost(tenure),
@@ -55,14 +64,20 @@ export const leaderless: Rule<LockSubject> = {
           `Nobody took over within ${window}, the longest that a running standby would need.`,
           silence.reachedAt.overdue,
         ),
+        ...holderPod(facts),
+        ...(facts ? candidates(facts, idle) : []),
         ...blame(controlPlane),
         usualPace(tenure),
         confirmation,
       ],
       nextSteps: [
         ...(controlPlane.state === 'stalled' ? [checkControlPlane(context)] : []),
-        findHolderPod(context, lock, tenure.lastHeld.holder),
-        listCandidates(context, lock),
+        ...idle
+          .filter(({ name }) => name !== facts?.pod?.name)
+          .slice(0, 1)
+          .map((pod) => readLog(context, pod)),
+        ...inspectHolder(subject),
+        facts?.workload ? listReplicas(context, facts.workload) : listCandidates(context, lock),
         listElectionEvents(context, lock),
         readRecord(context, lock, lock.kind),
       ],
@@ -70,7 +85,39 @@ export const leaderless: Rule<LockSubject> = {
   },
 
   explainEnd: ({ lock, tenure }) => whatFollowed(tenure, lock.exists),
+
+  parent: ({ stallId }) => stallId,
 };
+
+function summarize({ lock, tenure }: LockSubject, idle: Pod[]): string {
+  if (idle.length > 0) {
+    return `${lock.key} has no leader, though ${plural(idle.length, 'Pod')} ${idle.length === 1 ? 'is' : 'are'} Ready.`;
+  }
+  return `${lock.key} ${wasReleasedCleanly(tenure) ? 'was released and has' : 'has'} no leader.`;
+}
+
+/** Pods that all came after a lock that we never saw move may simply not use it any more. */
+function isOnlyPresumed({ tenure, lock }: LockSubject, idle: Pod[]): boolean {
+  const wasThere = ({ createdAt }: Pod) => Date.parse(createdAt ?? '') <= tenure.silence.since;
+  const wasLeftover = tenure.lastWrite === null && lock.terms.latestStart === null;
+  return wasLeftover && idle.length > 0 && lock.facts?.state !== 'found' && !idle.some(wasThere);
+}
+
+function candidates(facts: HolderFacts, idle: Pod[]): Evidence[] {
+  const { workload, standbys } = facts;
+  if (idle.length > 0) {
+    const names = listSome(idle.map(({ name }) => name));
+    return [
+      observed(
+        `Ready, and not taking the lock: ${names}. A Pod can be Ready and no longer campaign.`,
+      ),
+    ];
+  }
+  if (!workload || workload.state === 'not-found' || !standbys) return [];
+  const states = presentPods(facts).map((pod) => `${pod.name} (${podStatus(pod)})`);
+  const what = states.length === 0 ? 'has no Pod' : `has no Ready Pod: ${listSome(states)}`;
+  return [observed(`The ${describeWorkload(workload)} ${what}.`)];
+}
 
 /** A release that we did not see gets the benefit of the doubt. */
 function wasReleasedCleanly({ occupancy }: Tenure): boolean {

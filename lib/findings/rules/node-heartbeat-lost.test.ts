@@ -13,7 +13,7 @@ function watching({ forbidden, owned } = {}) {
   return { cluster, beat };
 }
 
-const nodeFindings = (cluster) => cluster.findings().filter((each) => each.includes('node'));
+const nodeFindings = (cluster) => cluster.alarms().filter((each) => each.includes('node'));
 
 test('a lease silent for its duration is a warning, until the kubelet is back', () => {
   const { cluster, beat } = watching();
@@ -55,7 +55,7 @@ test('the taint that marks a Node unreachable is no excuse', () => {
 test('where Nodes cannot be read, the owner decides and the evidence says so', () => {
   const { cluster } = watching({ forbidden: ['nodes'] });
   expect(nodeFindings(cluster.wait(60))).toEqual(['warning node-heartbeat-lost (open)']);
-  expect(cluster.finding('node-heartbeat-lost').evidence.at(-1).text).toContain('could not read');
+  expect(cluster.finding('node-heartbeat-lost').evidence.at(-1).text).toContain('have not read');
 
   const leaked = watching({ forbidden: ['nodes'], owned: false }).cluster;
   expect(nodeFindings(leaked.wait(60))).toEqual([]);

@@ -21,22 +21,26 @@ export const nodeHeartbeatLost: Rule<LockSubject> = {
     if (!inSight || !lock.judgeable) return 'undecided';
     if (!tenure.silence.hasExpired) return 'clear';
 
-    const node = subject.checkNode();
+    // In a stall of thousands, a read of each would be the last thing that the API server needs.
+    const node = subject.checkNode({ directly: subject.stallId === null });
     if (node === 'pending') return 'undecided';
     // A Node's lease is collected with it, so one that still has its owner vouches for the Node.
-    const exists = node === 'present' || (node === 'unanswered' && tenure.record.hasOwner);
+    const exists =
+      node === 'present' ||
+      (node === 'unanswered' && (tenure.record.hasOwner || subject.stallId !== null));
     return exists ? 'firing' : 'clear';
   },
 
   describe(subject) {
     const { lock, tenure, context } = subject;
     const { silence, thresholds } = tenure;
-    const node =
-      subject.checkNode() === 'present'
-        ? observed('The Node exists, and no autoscaler has marked it for removal.')
-        : unseen('We could not read the Node, so we cannot rule out that it is being removed.');
+    const isPresent = subject.checkNode({ directly: false }) === 'present';
+    const node = isPresent
+      ? observed('The Node exists, and no autoscaler has marked it for removal.')
+      : unseen('We have not read the Node, so we cannot rule out that it is being removed.');
     return {
       severity: 'warning',
+      confidence: isPresent ? 'confirmed' : 'likely',
       since: silence.since,
       summary: `Node ${lock.name} has stopped sending heartbeats.`,
       timings: timingsOf(tenure),
@@ -62,4 +66,6 @@ export const nodeHeartbeatLost: Rule<LockSubject> = {
     tenure.silence.hasExpired && !tenure.deleted
       ? 'The Node is being removed, or is gone.'
       : whatFollowed(tenure, lock.exists),
+
+  parent: ({ stallId }) => stallId,
 };

@@ -30,7 +30,7 @@ test('one failed write matters even with no change of holder', () => {
   web.stop();
   cluster.wait(25);
   web.resume();
-  expect(cluster.findings()).toEqual(['warning renewal-late']);
+  expect(cluster.alarms()).toEqual(['warning renewal-late']);
   expect(cluster.finding('renewal-late').resolution).toBe('a renewed again after 25 s.');
   expect(cluster.terms('web')).toEqual(['a: running']);
 });

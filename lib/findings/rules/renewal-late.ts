@@ -1,4 +1,4 @@
-import { checkControlPlane, findHolderPod, readRecord } from '@/lib/model/next-steps';
+import { checkControlPlane, readRecord } from '@/lib/model/next-steps';
 import { formatDuration } from '@/lib/model/time';
 import {
   blame,
@@ -10,6 +10,7 @@ import {
   usualPace,
   whatFollowed,
 } from '../evidence';
+import { holderPod, inspectHolder } from '../holder-evidence';
 import type { LockSubject, Rule } from '../rule';
 
 /** A held election's silence passed its late threshold. `leaderless` takes over from it. */
@@ -33,12 +34,10 @@ export const renewalLate: Rule<LockSubject> = {
     const controlPlane = subject.controlPlane();
     const late = `No renewal for ${formatDuration(thresholds.lateMs)}: it is late.`;
     const expired = 'The lease ran out. A standby may take over from here.';
-    const steps = [
-      findHolderPod(context, lock, tenure.record.holder),
-      readRecord(context, lock, lock.kind),
-    ];
+    const steps = [...inspectHolder(subject), readRecord(context, lock, lock.kind)];
     return {
       severity: 'warning',
+      confidence: 'confirmed',
       since: silence.since,
       summary: `${holderName(tenure)} is late renewing ${lock.key}.`,
       timings: timingsOf(tenure),
@@ -47,6 +46,7 @@ export const renewalLate: Rule<LockSubject> = {
         observed(late, silence.reachedAt.late),
         ...(silence.hasExpired ? [inferred(expired, silence.reachedAt.expired)] : []),
         ...blame(controlPlane),
+        ...holderPod(lock.facts),
         usualPace(tenure),
       ],
       nextSteps:
@@ -55,9 +55,9 @@ export const renewalLate: Rule<LockSubject> = {
   },
 
   explainEnd: ({ lock, tenure }) =>
-    tenure.silence.stage === 'overdue' && !tenure.deleted
+    tenure.silence.stage === 'overdue' && tenure.occupancy.state === 'held' && !tenure.deleted
       ? 'Nobody took over in time.'
       : whatFollowed(tenure, lock.exists),
 
-  parent: (_subject, openId) => openId('leaderless'),
+  parent: ({ stallId }, openId) => stallId ?? openId('leaderless'),
 };

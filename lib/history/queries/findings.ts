@@ -6,10 +6,13 @@ import { compareText } from '@/lib/model/names';
 import type { FindingsQuery } from '@/lib/model/queries';
 import type { Span } from '@/lib/model/spans';
 import { toOptionalTimestamp, toTimestamp } from '@/lib/model/time';
+import type { FindingKind } from '@/lib/model/vocabulary';
 import { fromJson, lockId, type Database, type Tables } from '../schema';
 import type { Shelves } from './shelves';
 
 const MAX_TROUBLES = 300;
+/** The kinds that are a stretch of time in one lock's life, and so are drawn on its band. */
+const TROUBLES: FindingKind[] = ['renewal-late', 'leaderless', 'split-lock'];
 
 export async function findingById(
   { db, queues }: Shelves,
@@ -86,12 +89,15 @@ export async function findingsAfter(
 function touching(db: Database, range: Span) {
   return db
     .selectFrom('finding_locks')
+    .where('kind', 'in', TROUBLES)
     .where('start_at', '<=', range.end)
     .where((where) => where.or([where('end_at', 'is', null), where('end_at', '>=', range.start)]));
 }
 
 const touches = (range: Span) => (row: Tables['finding_locks']) =>
-  row.start_at <= range.end && (row.end_at ?? Infinity) >= range.start;
+  TROUBLES.includes(row.kind) &&
+  row.start_at <= range.end &&
+  (row.end_at ?? Infinity) >= range.start;
 
 /** The ids of the locks that had a finding in the range. */
 export async function troubledLocks({ db, queues }: Shelves, range: Span): Promise<Set<number>> {

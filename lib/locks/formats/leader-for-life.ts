@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { stamp } from '../fields';
 import type { KubeObject } from '../object';
+import { restoreOf } from '../provenance';
 import type { LockFormat } from '../record';
 
-const fieldSet = z.record(z.string(), z.unknown());
-const managedFieldsSchema = z.array(z.object({ fieldsV1: fieldSet.default({}) })).catch([]);
+const fieldSet = z.record(z.string(), z.unknown()).catch({});
 
 /** We are sent only metadata, but its managed fields still tell whether anyone wrote data. */
 function hasData({ data, metadata }: KubeObject): boolean {
-  if (Object.keys(fieldSet.catch({}).parse(data)).length > 0) return true;
-  return managedFieldsSchema
-    .parse(metadata.managedFields)
-    .some(({ fieldsV1 }) => 'f:data' in fieldsV1 || 'f:binaryData' in fieldsV1);
+  if (Object.keys(fieldSet.parse(data)).length > 0) return true;
+  return (metadata.managedFields ?? [])
+    .map(({ fieldsV1 }) => fieldSet.parse(fieldsV1))
+    .some((fields) => 'f:data' in fields || 'f:binaryData' in fields);
 }
 
 function soleOwningPod({ metadata: { ownerReferences = [] } }: KubeObject): string | null {
@@ -19,11 +19,18 @@ function soleOwningPod({ metadata: { ownerReferences = [] } }: KubeObject): stri
   return ownerReferences.length === 1 && owner?.kind === 'Pod' ? owner.name : null;
 }
 
+/** A restore strips the owner, and the lock can then never be collected. */
+function isRestoredLock(object: KubeObject): boolean {
+  const { name, ownerReferences = [] } = object.metadata;
+  return name.endsWith('-lock') && ownerReferences.length === 0 && restoreOf(object) !== null;
+}
+
 /** The Operator SDK's lock: an empty ConfigMap that lives as long as the Pod that owns it. */
 export const leaderForLife: LockFormat = {
   name: 'leader-for-life',
   kinds: ['ConfigMap'],
-  matches: (object) => soleOwningPod(object) !== null && !hasData(object),
+  matches: (object) =>
+    (soleOwningPod(object) !== null || isRestoredLock(object)) && !hasData(object),
   read: (object) => ({
     holder: soleOwningPod(object),
     durationSeconds: null,

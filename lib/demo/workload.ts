@@ -1,0 +1,154 @@
+import type { LockName } from '@/lib/model/names';
+import { DAY_MS, toTimestamp } from '@/lib/model/time';
+import { CONTROL_PLANE_HOSTS, WORKERS } from './nodes';
+import type { World } from './world';
+
+const POD_ALPHABET = 'bcdfghjklmnpqrstvwxz2456789';
+
+export interface WorkloadSpec extends LockName {
+  kind: 'Deployment' | 'StatefulSet' | 'StaticPod';
+  replicas: number;
+  /** Each container's name and arguments. By default there is one, with none. */
+  containers?: Record<string, string[]>;
+}
+
+export interface Replica {
+  name: string;
+  node: string;
+  /** What it calls itself: under hostNetwork, its Node's name. */
+  host: string;
+  createdAt: number;
+  revision: string;
+  version: number;
+  restarts: number;
+  lastExit?: { exitCode: number; reason: string; finishedAt: string };
+  fault?: 'CrashLoopBackOff' | 'Evicted' | undefined;
+}
+
+/** A workload and its Pods, as the objects that Kubernetes would keep of them. */
+export class Workload {
+  replicas: Replica[] = [];
+  private version: number;
+
+  constructor(
+    private readonly world: World,
+    readonly spec: WorkloadSpec,
+  ) {
+    const { kind, namespace, name, replicas } = spec;
+    this.version = Math.floor(world.between(2, 30));
+    this.replicas = this.createRevision(replicas, world.now - world.between(10, 20) * DAY_MS);
+    if (kind === 'StaticPod') return;
+    const object = {
+      metadata: { namespace, name },
+      spec: { replicas, selector: { matchLabels: { app: name } } },
+    };
+    world.write({
+      resource: kind === 'Deployment' ? 'deployments' : 'statefulsets',
+      namespace,
+      name,
+      object,
+    });
+  }
+
+  /** Starts Pods of a new revision, beside those that there are. */
+  createRevision(count: number, createdAt = this.world.now): Replica[] {
+    const { world, spec } = this;
+    const revision = world.letters(POD_ALPHABET, 9);
+    const version = ++this.version;
+    return Array.from({ length: count }, (_, index) => {
+      const isStatic = spec.kind === 'StaticPod';
+      const node =
+        (isStatic
+          ? CONTROL_PLANE_HOSTS[index]
+          : WORKERS[Math.floor(world.between(0, WORKERS.length))]) ?? '';
+      const suffix = {
+        Deployment: `${revision}-${world.letters(POD_ALPHABET, 5)}`,
+        StatefulSet: index,
+        StaticPod: node,
+      };
+      const name = `${spec.name}-${suffix[spec.kind]}`;
+      const replica = {
+        name,
+        node,
+        host: isStatic ? node : name,
+        createdAt,
+        revision,
+        version,
+        restarts: 0,
+      };
+      this.save(replica);
+      return replica;
+    });
+  }
+
+  remove(replicas: Replica[]): void {
+    for (const { name } of replicas)
+      this.world.delete({ resource: 'pods', namespace: this.spec.namespace, name });
+  }
+
+  roll(): void {
+    this.remove(this.replicas);
+    this.replicas = this.createRevision(this.spec.replicas);
+  }
+
+  restart(replica: Replica, exitCode: number, reason = 'Error'): void {
+    replica.restarts += 1;
+    replica.lastExit = { exitCode, reason, finishedAt: toTimestamp(this.world.now) };
+    this.save(replica);
+  }
+
+  setFault(fault: Replica['fault']): void {
+    for (const replica of this.replicas) this.save(Object.assign(replica, { fault }));
+  }
+
+  private save({
+    name,
+    node,
+    createdAt,
+    revision,
+    version,
+    restarts,
+    lastExit,
+    fault,
+  }: Replica): void {
+    const { kind, namespace, name: app, containers = { [app]: [] } } = this.spec;
+    const owner = {
+      Deployment: { kind: 'ReplicaSet', name: `${app}-${revision}` },
+      StatefulSet: { kind, name: app },
+      StaticPod: { kind: 'Node', name: node },
+    };
+    const revisionLabel = kind === 'Deployment' ? 'pod-template-hash' : 'controller-revision-hash';
+    const labels = { app, ...(kind !== 'StaticPod' && { [revisionLabel]: revision }) };
+    const object = {
+      metadata: {
+        namespace,
+        name,
+        creationTimestamp: toTimestamp(createdAt),
+        labels,
+        ownerReferences: [owner[kind]],
+      },
+      spec: {
+        nodeName: node,
+        serviceAccountName: app,
+        containers: Object.entries(containers).map(([container, args]) => ({
+          name: container,
+          image: `${container}:v1.${version}.0`,
+          args,
+        })),
+      },
+      status: {
+        phase: fault === 'Evicted' ? 'Failed' : 'Running',
+        reason: fault,
+        conditions: [{ type: 'Ready', status: fault ? 'False' : 'True' }],
+        containerStatuses: [
+          {
+            name: Object.keys(containers)[0],
+            restartCount: restarts,
+            lastState: { terminated: lastExit },
+          },
+        ],
+      },
+    };
+    this.world.write({ resource: 'pods', namespace, name, object });
+  }
+}

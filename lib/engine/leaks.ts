@@ -1,0 +1,100 @@
+import type { Ledger, Topic } from '@/lib/findings/ledger';
+import { LEAK_RULES } from '@/lib/findings/registry';
+import type { Tenure } from '@/lib/health/tenure';
+import type { TrackedLock } from '@/lib/health/tracked-lock';
+import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
+import { compareText } from '@/lib/model/names';
+import type { Leak } from '@/lib/model/nodes';
+import { MINUTE_MS, SECOND_MS, toTimestamp } from '@/lib/model/time';
+import type { NodeIndex } from './node-index';
+
+export const LEAKS_TOPIC = 'node leases';
+
+/** Garbage collection takes a deleted Node's lease well within this. */
+const LEAVING_MS = MINUTE_MS;
+/** A kubelet may renew its lease for a while before its Node is registered. */
+const JOINING_MS = 5 * MINUTE_MS;
+const RETELL_MS = SECOND_MS;
+const MAX_LISTED_LOCKS = 1000;
+
+/** The node leases that have no Node, and which of them have been that way too long. */
+export class Leaks {
+  private readonly nodelessSince = new Map<string, number>();
+  private readonly leaked = new Map<string, Leak>();
+  private hasChanged = true;
+  private retellAt = -Infinity;
+
+  constructor(
+    private readonly nodes: NodeIndex,
+    private readonly ledger: Ledger,
+    private readonly context: string | null,
+  ) {}
+
+  /** Oldest first. */
+  list(): Leak[] {
+    return [...this.leaked.values()].sort(
+      (a, b) => compareText(a.lastRenewedAt, b.lastRenewedAt) || compareText(a.name, b.name),
+    );
+  }
+
+  has(key: string): boolean {
+    return this.leaked.has(key);
+  }
+
+  /** Where Nodes cannot be read, a lease with no owner is taken to have no Node. */
+  lacksNode({ role, name, tenure, exists }: TrackedLock): boolean {
+    if (role !== 'node' || !exists) return false;
+    const state = this.nodes.stateOf(name);
+    return state === null ? !tenure?.record.hasOwner : state === 'gone';
+  }
+
+  /** Returns when it would become a leak, if it stayed as it is. */
+  note(
+    lock: TrackedLock,
+    tenure: Tenure,
+    now: number,
+    { nodesInSight }: { nodesInSight: boolean },
+  ): number {
+    const { key, name } = lock;
+    if (!this.lacksNode(lock)) {
+      this.nodelessSince.delete(key);
+      if (this.leaked.delete(key)) this.hasChanged = true;
+      return Infinity;
+    }
+
+    const since = this.nodelessSince.get(key) ?? now;
+    this.nodelessSince.set(key, since);
+    const leftAt = this.nodes.deletedAt(name) ?? (tenure.record.hasOwner ? since : -Infinity);
+    const expiresAt = tenure.silence.since + tenure.thresholds.expiredMs;
+    const leaksAt = Math.max(
+      leftAt + LEAVING_MS,
+      nodesInSight ? Math.min(expiresAt, since + JOINING_MS) : expiresAt,
+    );
+    if (now < leaksAt) {
+      if (this.leaked.delete(key)) this.hasChanged = true;
+      return leaksAt;
+    }
+    if (!this.leaked.has(key)) {
+      this.leaked.set(key, { name, lastRenewedAt: toTimestamp(tenure.silence.since) });
+      this.hasChanged = true;
+    }
+    return Infinity;
+  }
+
+  tick(now: number): void {
+    if (!this.hasChanged || now < this.retellAt) return;
+    this.hasChanged = false;
+    this.retellAt = now + RETELL_MS;
+    const leaks = this.list();
+    const locks = leaks
+      .slice(0, MAX_LISTED_LOCKS)
+      .map(({ name }) => ({ namespace: NODE_LEASE_NAMESPACE, name }));
+    const topic: Topic = { key: LEAKS_TOPIC, locks };
+    this.ledger.review(
+      LEAK_RULES,
+      { leaks, nodesAreKnown: this.nodes.listed, context: this.context },
+      topic,
+      now,
+    );
+  }
+}

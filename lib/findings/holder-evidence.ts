@@ -1,0 +1,35 @@
+// What more than one rule tells of the Pods behind a lock, and asks the reader to run on them.
+
+import type { Evidence, NextStep } from '@/lib/model/finding';
+import type { HolderFacts, Pod } from '@/lib/model/holder';
+import { describePod, findHolderPod, readLog } from '@/lib/model/next-steps';
+import { describeExit, podStatus } from '@/lib/model/pods';
+import { plural } from '@/lib/model/words';
+import { observed, unseen } from './evidence';
+import type { LockSubject } from './rule';
+
+export function describePodState(pod: Pod): string {
+  const place = pod.node === null ? '' : ` on ${pod.node}`;
+  const restarts = pod.restarts === 0 ? '' : `, with ${plural(pod.restarts, 'restart')}`;
+  const exit = pod.lastExit ? ` Last, ${describeExit(pod.lastExit)}.` : '';
+  return `Pod ${pod.namespace}/${pod.name}${place} is ${podStatus(pod)}${restarts}.${exit}`;
+}
+
+export function holderPod(facts: HolderFacts | null): Evidence[] {
+  if (facts?.state === 'forbidden')
+    return [unseen('We may not read Pods, so we cannot say what became of the holder.')];
+  if (!facts?.pod) return [];
+  const { namespace, name } = facts.pod;
+  return [
+    observed(
+      facts.state === 'found' ? describePodState(facts.pod) : `Pod ${namespace}/${name} is gone.`,
+    ),
+  ];
+}
+
+export function inspectHolder({ lock, tenure, context }: LockSubject): NextStep[] {
+  const { facts } = lock;
+  if (!facts?.pod) return [findHolderPod(context, lock, tenure.lastHeld.holder)];
+  if (facts.state !== 'found') return [];
+  return [readLog(context, facts.pod, { previous: true }), describePod(context, facts.pod)];
+}

@@ -1,0 +1,54 @@
+import { describeNode, findHolderPod } from '@/lib/model/next-steps';
+import { formatDuration, SECOND_MS } from '@/lib/model/time';
+import { holderName, inferred, observed } from '../evidence';
+import type { LockSubject, Rule } from '../rule';
+
+/** The API server's time comes in whole seconds, so a smaller skew cannot be told from none. */
+const OPENS_AT_MS = 5 * SECOND_MS;
+const RESOLVES_AT_MS = 3 * SECOND_MS;
+
+/** A leader's stamps are steadily ahead of the API server's clock, or behind it. */
+export const clockSkew: Rule<LockSubject> = {
+  kind: 'clock-skew',
+
+  judge(subject) {
+    const { role, occupancy, record, deleted } = subject.tenure;
+    if (role !== 'election' || occupancy.state === 'leftover' || deleted || !record.renewed?.zoned)
+      return 'clear';
+    const sizeMs = Math.abs(subject.skewMs ?? NaN);
+    if (sizeMs >= OPENS_AT_MS) return 'firing';
+    return sizeMs < RESOLVES_AT_MS ? 'clear' : 'undecided';
+  },
+
+  describe({ lock, tenure, context, now, skewMs }) {
+    const size = formatDuration(Math.round(Math.abs(skewMs ?? 0) / SECOND_MS) * SECOND_MS);
+    const direction = (skewMs ?? 0) > 0 ? 'ahead' : 'behind';
+    const node = lock.facts?.pod?.node;
+    const consequence =
+      tenure.record.format === 'fabric8'
+        ? 'This client judges expiry by renewTime, so its standbys may take over early, or late.'
+        : 'client-go counts on its own clock, so the election is safe. Alerts on renewTime, logs and certificates are not.';
+    const where = node
+      ? describeNode(context, node)
+      : findHolderPod(context, lock, tenure.lastHeld.holder);
+    return {
+      severity: 'advice',
+      confidence: 'likely',
+      since: now,
+      summary: `The clock of ${holderName(tenure)}, which leads ${lock.key}, is ${size} ${direction}.`,
+      timings: null,
+      evidence: [
+        observed(
+          `Its renewals come on time, but even the quickest is stamped ${size} ${direction}, by the API server's clock.`,
+        ),
+        inferred(consequence),
+      ],
+      nextSteps: [{ ...where, text: 'Find its Node, and check time synchronisation there.' }],
+    };
+  },
+
+  explainEnd: ({ tenure }) =>
+    tenure.occupancy.state === 'held'
+      ? "The holder's clock agrees with the API server's."
+      : 'It has no holder any more.',
+};

@@ -1,0 +1,107 @@
+import { describeNode, describePod, readRecord, tryDeleting } from '@/lib/model/next-steps';
+import { hasFinished } from '@/lib/model/pods';
+import { SECOND_MS } from '@/lib/model/time';
+import { holderName, inferred, observed, timingsOf } from '../evidence';
+import { describePodState, holderPod } from '../holder-evidence';
+import type { Description, LockSubject, Rule } from '../rule';
+
+/** Garbage collection removes the lock of a deleted Pod well within this. */
+const COLLECTED_WITHIN_MS = 8 * SECOND_MS;
+
+/** The holder's Node is lost while it goes on holding, or a leader-for-life's Pod is no more. */
+export const holderGone: Rule<LockSubject> = {
+  kind: 'holder-gone',
+
+  judge(subject) {
+    const { lock, tenure, inSight } = subject;
+    if (tenure.role === 'node' || tenure.role === 'heartbeat' || tenure.deleted) return 'clear';
+    if (!inSight || !lock.judgeable) return 'undecided';
+    if (ownerFault(subject) !== null) return 'firing';
+
+    const { lostNode } = subject;
+    if (!lostNode || tenure.occupancy.state !== 'held' || tenure.silence.hasExpired) return 'clear';
+    // A leader that died with its Node is only late, and a standby will see to that.
+    return tenure.role === 'mutex' || tenure.silence.since > lostNode.expiredAt
+      ? 'firing'
+      : 'clear';
+  },
+
+  describe(subject) {
+    const { lostNode } = subject;
+    return lostNode && ownerFault(subject) === null
+      ? onLostNode(subject, lostNode)
+      : pinned(subject);
+  },
+
+  explainEnd: ({ tenure, lostNode }) => {
+    if (tenure.deleted) return 'The lock was deleted.';
+    return lostNode
+      ? 'The holder has stopped renewing.'
+      : 'The lock has a live holder again, or none.';
+  },
+
+  parent: ({ lostNode }) => lostNode?.stallId ?? null,
+};
+
+function ownerFault({ lock, tenure }: LockSubject): 'ownerless' | 'missing' | 'finished' | null {
+  if (tenure.record.format !== 'leader-for-life') return null;
+  if (tenure.record.holder === null) return 'ownerless';
+  const { facts, podMissingSince } = lock;
+  if (facts?.state === 'found') return facts.pod && hasFinished(facts.pod) ? 'finished' : null;
+  const missingMs = facts && podMissingSince !== null ? Date.parse(facts.at) - podMissingSince : 0;
+  return missingMs >= COLLECTED_WITHIN_MS ? 'missing' : null;
+}
+
+function pinned(subject: LockSubject): Description {
+  const { lock, tenure, context, now } = subject;
+  const fault = ownerFault(subject);
+  const pod = fault === 'finished' ? lock.facts?.pod : null;
+  const cause = pod
+    ? describePodState(pod)
+    : fault === 'ownerless'
+      ? `The ConfigMap came from the restore ${tenure.record.restoredBy ?? ''}, and has no owner.`
+      : `The Pod that owns it, ${holderName(tenure)}, does not exist.`;
+  const target = pod ? `pod/${pod.name}` : `configmap/${lock.name}`;
+  const remedy = pod
+    ? 'Deleting the finished Pod frees the lock.'
+    : 'If no replica is leading, deleting the ConfigMap frees the lock.';
+  return {
+    severity: 'warning',
+    confidence: fault === 'ownerless' ? 'likely' : 'confirmed',
+    since: lock.podMissingSince ?? now,
+    summary: `${lock.key} is held for life by ${pod ? 'a Pod that has finished' : 'a Pod that is gone'}.`,
+    timings: null,
+    evidence: [
+      observed(cause),
+      inferred('Such a lock lasts until its owner is deleted, so no other replica can lead.'),
+    ],
+    nextSteps: [
+      pod ? describePod(context, pod) : readRecord(context, lock, lock.kind),
+      tryDeleting(context, remedy, lock.namespace, [target]),
+    ],
+  };
+}
+
+function onLostNode(
+  { lock, tenure, context }: LockSubject,
+  node: NonNullable<LockSubject['lostNode']>,
+): Description {
+  const isRenewing = tenure.role === 'election';
+  return {
+    severity: 'warning',
+    confidence: lock.facts?.pod ? 'confirmed' : 'likely',
+    since: node.since,
+    summary: `${lock.key} is held from ${node.name}, a Node that has stopped sending heartbeats.`,
+    timings: isRenewing ? timingsOf(tenure) : null,
+    evidence: [
+      observed(`Node ${node.name} sent its last heartbeat.`, node.since),
+      isRenewing
+        ? observed(
+            `${holderName(tenure)} keeps renewing, so no standby will take over. Its kubelet may have stopped while its containers run on.`,
+          )
+        : inferred('This lock is never renewed, so it will not run out by itself.'),
+      ...holderPod(lock.facts),
+    ],
+    nextSteps: [describeNode(context, node.name), readRecord(context, lock, lock.kind)],
+  };
+}

@@ -1,0 +1,184 @@
+// A stall in words: what happened, how we know, and where to look.
+
+import type { Evidence, NextStep } from '@/lib/model/finding';
+import { lockKey } from '@/lib/model/names';
+import {
+  checkControlPlane,
+  checkEtcd,
+  describeNode,
+  findHolderPod,
+  listNodes,
+  listPodsOnNode,
+  listWebhooks,
+  readWebhook,
+} from '@/lib/model/next-steps';
+import type { Episode, StallAccount, StalledElection } from '@/lib/model/stall';
+import { formatDuration } from '@/lib/model/time';
+import { listSome, plural } from '@/lib/model/words';
+import { inferred, observed, unseen } from './evidence';
+
+const NAMED_LOCKS = 5;
+
+function withOutcome({ elections }: StallAccount, outcome: StalledElection['outcome']): string[] {
+  return elections.filter((each) => each.outcome === outcome).map(lockKey);
+}
+
+function subjectOf({
+  scope,
+  scopeName,
+  controlPlaneStalled,
+  readiness,
+}: StallAccount): string | null {
+  if (scopeName !== null)
+    return `${{ pod: 'Pod', node: 'Node', zone: 'Zone', cluster: '' }[scope]} ${scopeName}`;
+  return controlPlaneStalled || readiness?.state === 'failed' ? 'The control plane' : null;
+}
+
+function headline(account: StallAccount): string {
+  const { episodes, inferred: wasUnseen, othersRenewed } = account;
+  if (wasUnseen) return 'The API server was out of reach, and seems to have been down';
+
+  const subject = subjectOf(account);
+  const isGoingOn = episodes.at(-1)?.end === null;
+  const longestMs = Math.max(...episodes.map(({ lengthMs }) => lengthMs ?? 0));
+  const times = episodes.length > 1 ? ` ${episodes.length} times` : '';
+  const length =
+    longestMs === 0 ? '' : `${times && ','} for ${times && 'up to '}${formatDuration(longestMs)}`;
+  if (subject !== null)
+    return isGoingOn ? `${subject} has stalled` : `${subject} stalled${times}${length}`;
+  const which = othersRenewed ? 'Several locks' : 'Locks across the cluster';
+  return isGoingOn
+    ? `${which} have fallen silent together`
+    : `${which} fell silent together${times}${length}`;
+}
+
+export function summarizeStall(account: StallAccount): string {
+  const { lockCount, nodeCount } = account;
+  const [lost, kept] = [withOutcome(account, 'lost').length, withOutcome(account, 'kept').length];
+  const tally = [
+    lockCount > nodeCount && !account.inferred && `${plural(lockCount - nodeCount, 'lock')} late`,
+    nodeCount > 0 && `${plural(nodeCount, 'node')} silent`,
+    lost > 0 && `${plural(lost, 'leader')} lost`,
+    kept > 0 && (lost > 0 ? `${kept} survived` : 'no leader lost'),
+  ].filter(Boolean);
+  return tally.length === 0
+    ? `${headline(account)}.`
+    : `${headline(account)}: ${tally.join(', ')}.`;
+}
+
+function tellEpisode({ start, end, lengthMs }: Episode, wasUnseen: boolean): Evidence[] {
+  const [startAt, endAt] = [Date.parse(start), end === null ? null : Date.parse(end)];
+  if (wasUnseen) {
+    const back =
+      endAt === null
+        ? []
+        : [
+            inferred(
+              'We reached it again. Leaders that renewed until we lost it had been replaced, or were silent.',
+              endAt,
+            ),
+          ];
+    return [unseen('We lost the API server, and saw nothing of what followed.', startAt), ...back];
+  }
+  const began = observed('The last of these locks wrote, and then none did.', startAt);
+  if (endAt === null) return [began];
+  return [
+    began,
+    observed(
+      lengthMs === null
+        ? 'The silence ended.'
+        : `They began to write again, after ${formatDuration(lengthMs)}.`,
+      endAt,
+    ),
+  ];
+}
+
+function tellControlPlane({
+  controlPlaneStalled,
+  readiness,
+  othersRenewed,
+  inferred: wasUnseen,
+}: StallAccount): Evidence[] {
+  if (wasUnseen) return [];
+  const evidence = [
+    ...(controlPlaneStalled ? [observed('The API server answered a ping, but reads hung.')] : []),
+    ...(othersRenewed
+      ? [observed('Other locks kept renewing, so the control plane was accepting writes.')]
+      : []),
+  ];
+  if (!readiness) return [...evidence, unseen('We have no word from /readyz about etcd.')];
+  const said = {
+    failed: `/readyz failed for ${listSome(readiness.failedChecks)}.`,
+    hung: '/readyz hung, as it does when etcd does not answer.',
+    ready: controlPlaneStalled
+      ? '/readyz answered only when it was over, and then said that etcd was ready.'
+      : '/readyz said that etcd was ready.',
+  };
+  return [...evidence, observed(said[readiness.state])];
+}
+
+function tellWebhooks({ webhooks, scope }: StallAccount): Evidence[] {
+  if (scope !== 'cluster') return [];
+  if (!webhooks) return [unseen('We do not know which admission webhooks match leases.')];
+  if (webhooks.length === 0) return [observed('No admission webhook matches leases.')];
+  return webhooks.map(({ name, configuration, failurePolicy, timeoutSeconds, narrowed }) =>
+    observed(
+      `The admission webhook ${name} (in ${configuration}) matches ${narrowed ? 'some ' : ''}lease writes, with failurePolicy ${failurePolicy} and a timeout of ${timeoutSeconds} s.`,
+    ),
+  );
+}
+
+function tellRecurrence({ earlier }: StallAccount): Evidence {
+  const last = earlier.at(-1);
+  if (last === undefined) return observed('We have seen no other like it in the last seven days.');
+  const when = `${last.slice(0, 10)} ${last.slice(11, 19)} UTC`;
+  return observed(
+    `It has happened ${plural(earlier.length, 'time')} before in seven days, last at ${when}.`,
+  );
+}
+
+export function stallEvidence(account: StallAccount, nodesInAll: number): Evidence[] {
+  const { episodes, nodeCount } = account;
+  const roll = (label: string, outcome: StalledElection['outcome']) => {
+    const keys = withOutcome(account, outcome);
+    return keys.length === 0 ? [] : [observed(`${label}: ${listSome(keys, NAMED_LOCKS)}.`)];
+  };
+  return [
+    ...episodes.flatMap((episode) => tellEpisode(episode, account.inferred)),
+    ...roll('Lost their leader', 'lost'),
+    ...roll('Late, but kept their leader', 'kept'),
+    ...roll('Still silent', 'silent'),
+    ...(nodeCount > 0
+      ? [observed(`${nodeCount} of ${plural(nodesInAll, 'node')} missed heartbeats.`)]
+      : []),
+    ...tellControlPlane(account),
+    ...tellWebhooks(account),
+    tellRecurrence(account),
+  ];
+}
+
+export function stallSteps(account: StallAccount, context: string | null): NextStep[] {
+  const { scope, scopeName, elections, webhooks, controlPlaneStalled, readiness } = account;
+  const [first] = elections;
+  const timings = first
+    ? [{ text: "Each election's page says which timings would have survived this.", command: null }]
+    : [];
+  if (scope === 'pod' && first) {
+    const text = 'Check the Pod for CPU throttling, memory pressure or a lost network.';
+    return [{ ...findHolderPod(context, first, scopeName), text }, ...timings];
+  }
+  if (scope === 'node' && scopeName !== null)
+    return [describeNode(context, scopeName), listPodsOnNode(context, scopeName)];
+  if (scope === 'zone') return [listNodes(context, scopeName)];
+
+  const admission = webhooks?.map((webhook) => readWebhook(context, webhook)) ?? [
+    listWebhooks(context),
+  ];
+  const storage = [checkControlPlane(context), checkEtcd(context)];
+  const isEtcdSound = readiness?.state === 'ready' && !controlPlaneStalled;
+  return [
+    ...(isEtcdSound ? [...admission, ...storage] : [...storage, ...admission]),
+    ...(first ? [] : [listNodes(context, null)]),
+    ...timings,
+  ];
+}

@@ -1,0 +1,50 @@
+// An inquiry takes several reads, each chosen from the last one's result. It does no I/O: it yields
+// what it wants fetched, so a real cluster, the demo and a test all run the same steps.
+
+import type { z } from 'zod';
+
+export type Collection =
+  | 'pods'
+  | 'events'
+  | 'deployments'
+  | 'statefulsets'
+  | 'daemonsets'
+  | 'validatingwebhookconfigurations'
+  | 'mutatingwebhookconfigurations';
+
+export interface Search {
+  type: 'search';
+  collection: Collection;
+  /** Null for the whole cluster. */
+  namespace: string | null;
+  name?: string;
+  fields?: Record<string, string>;
+  labels?: Record<string, string>;
+}
+
+/** May this service account update this object? */
+export interface AccessReview {
+  type: 'review';
+  account: { namespace: string; name: string };
+  object: { resource: string; namespace: string; name: string };
+}
+
+export type Fetch = Search | AccessReview | { type: 'readyz' };
+
+export type Fetched<Item = unknown> = Item[] | 'forbidden' | 'unanswered';
+
+export type Inquiry<Result> = Generator<Fetch, Result, Fetched>;
+
+/** An item that does not fit the schema is passed over. */
+export function* fetchAs<Item>(schema: z.ZodType<Item>, fetch: Fetch): Inquiry<Fetched<Item>> {
+  const items = yield fetch;
+  return Array.isArray(items) ? items.flatMap((item) => schema.safeParse(item).data ?? []) : items;
+}
+
+export function search(
+  collection: Collection,
+  namespace: string | null,
+  filter: Pick<Search, 'name' | 'fields' | 'labels'> = {},
+): Search {
+  return { type: 'search', collection, namespace, ...filter };
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { HolderFacts, Pod, Workload } from '@/lib/model/holder';
+import type { LockName } from '@/lib/model/names';
+import { toTimestamp } from '@/lib/model/time';
+import { RESOURCE_OF_KIND, type LegacyKind } from '@/lib/model/vocabulary';
+import { readElectionFlags } from './election-flags';
+import { fetchAs, type Inquiry } from './fetch';
+import { findPod, podNamed, type PodSearch } from './find-pod';
+import { podsOf, readAgain, workloadByName, workloadOfPod } from './find-workload';
+import { readPod, type RawPod } from './read-pod';
+
+const MAX_STANDBYS = 20;
+
+export interface HolderQuestion {
+  lock: LockName;
+  /** The last holder. Null if the lock was already released when we first saw it. */
+  identity: string | null;
+  /** The identity is the name of the Pod that owns the lock, so there is nothing to guess. */
+  isOwner: boolean;
+  /** The last answer about this lock, which may be about an earlier holder. */
+  known: HolderFacts | null;
+  /** The object that the lock has migrated away from. */
+  formerKind: LegacyKind | null;
+  at: number;
+}
+
+const reviewSchema = z.object({
+  allowed: z.boolean(),
+  reason: z.string().max(1000).nullable().catch(null),
+});
+
+function* locate({ lock, identity, isOwner, known }: HolderQuestion): Inquiry<PodSearch> {
+  if (identity === null) return 'missing';
+  if (isOwner) return yield* podNamed(lock.namespace, identity);
+  const pod = known?.pod;
+  if (pod && known.identity === identity) return yield* podNamed(pod.namespace, pod.name);
+  return yield* findPod(lock, identity, pod?.namespace ?? null);
+}
+
+function* findWorkload(question: HolderQuestion, pod: RawPod | null): Inquiry<Workload | null> {
+  const { lock, identity, known } = question;
+  const workload = known?.workload ?? null;
+  if (pod) return yield* workloadOfPod(pod, workload?.state === 'not-found' ? null : workload);
+  const isKnown = workload && workload.state !== 'not-found' && known?.identity === identity;
+  return yield* isKnown ? readAgain(workload) : workloadByName(lock, identity);
+}
+
+function* reviewAccess(
+  { lock, formerKind }: HolderQuestion,
+  pod: Pod,
+): Inquiry<HolderFacts['legacyAccess']> {
+  if (formerKind === null) return null;
+  const reviews = yield* fetchAs(reviewSchema, {
+    type: 'review',
+    account: { namespace: pod.namespace, name: pod.serviceAccount },
+    object: { resource: RESOURCE_OF_KIND[formerKind], ...lock },
+  });
+  return Array.isArray(reviews) ? (reviews[0] ?? null) : null;
+}
+
+/** From a holder's identity to its Pod, its workload and its standbys. */
+export function* findHolder(question: HolderQuestion): Inquiry<HolderFacts | null> {
+  const { lock, identity, known } = question;
+  const result = yield* locate(question);
+  if (result === 'unanswered') return null;
+
+  const raw = typeof result === 'object' ? result : null;
+  const before = known?.identity === identity ? known : null;
+  const pod = raw ? readPod(raw) : (before?.pod ?? null);
+  const workload = result === 'forbidden' ? null : yield* findWorkload(question, raw);
+  const others =
+    workload &&
+    (yield* podsOf(workload))?.filter(({ metadata }) => metadata.name !== raw?.metadata.name);
+  const containers = (raw ?? others?.[0])?.spec.containers;
+
+  const absence = pod ? 'gone' : 'unresolved';
+  return {
+    identity,
+    at: toTimestamp(question.at),
+    state: raw ? 'found' : result === 'forbidden' ? 'forbidden' : absence,
+    pod,
+    workload,
+    standbys: others?.slice(0, MAX_STANDBYS).map(readPod) ?? null,
+    flags: containers ? readElectionFlags(containers, lock.name) : (before?.flags ?? null),
+    legacyAccess: raw && pod && (yield* reviewAccess(question, pod)),
+  };
+}

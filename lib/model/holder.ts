@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { HOLDER_STATES, SUCCESSIONS } from './vocabulary';
+
+const time = z.iso.datetime();
+
+export const podSchema = z.object({
+  namespace: z.string(),
+  name: z.string(),
+  node: z.string().nullable(),
+  phase: z.string(),
+  reason: z.string().nullable().describe('Such as Evicted or CrashLoopBackOff.'),
+  ready: z.boolean(),
+  deleting: z.boolean(),
+  restarts: z.number(),
+  lastExit: z
+    .object({
+      container: z.string(),
+      code: z.number(),
+      reason: z.string().nullable(),
+      at: time.nullable(),
+    })
+    .nullable(),
+  createdAt: time.nullable(),
+  revision: z.string().nullable(),
+  images: z.array(z.string()),
+  serviceAccount: z.string(),
+});
+
+export const workloadNameSchema = z.object({
+  kind: z.string().describe("The kind of the Pod's controller, or StaticPod."),
+  namespace: z.string(),
+  name: z.string(),
+});
+
+const workloadSchema = workloadNameSchema.extend({
+  state: z
+    .enum(['present', 'gone', 'not-found', 'unread'])
+    .describe('`gone` is one that we once saw, and `not-found` a guess that matched nothing.'),
+  replicas: z.number().nullable(),
+  selector: z.record(z.string(), z.string()),
+});
+
+/** What a container's arguments say of its election. */
+const flagsSchema = z.object({
+  container: z.string(),
+  enabled: z.boolean(),
+  durationMs: z.number().nullable(),
+  deadlineMs: z.number().nullable(),
+  retryMs: z.number().nullable(),
+});
+
+/** Who is behind a holder's identity. */
+export const holderFactsSchema = z.object({
+  identity: z.string().nullable(),
+  at: time.describe('When we looked.'),
+  state: z.enum(HOLDER_STATES),
+  pod: podSchema.nullable().describe('If it is gone, as we last saw it.'),
+  workload: workloadSchema.nullable(),
+  standbys: z.array(podSchema).nullable().describe("The workload's other Pods, if we know them."),
+  flags: flagsSchema.nullable(),
+  legacyAccess: z
+    .object({ allowed: z.boolean(), reason: z.string().nullable() })
+    .nullable()
+    .describe("Whether the Pod's account may update the lock's legacy object."),
+});
+
+/** How a term's holder came to follow the one before. */
+export const successionSchema = z.object({ kind: z.enum(SUCCESSIONS), text: z.string() });
+
+export const electionEventSchema = z.object({
+  at: time,
+  identity: z.string(),
+  action: z.enum(['became leader', 'stopped leading']),
+});
+
+export const holderReportSchema = z.object({
+  facts: holderFactsSchema.nullable().describe('Null until we have looked, or if we cannot.'),
+  earlierEvents: z.array(electionEventSchema).describe('From before we first watched it.'),
+});
+
+export type Pod = z.infer<typeof podSchema>;
+export type WorkloadName = z.infer<typeof workloadNameSchema>;
+export type Workload = z.infer<typeof workloadSchema>;
+export type ElectionFlags = z.infer<typeof flagsSchema>;
+export type HolderFacts = z.infer<typeof holderFactsSchema>;
+export type Succession = z.infer<typeof successionSchema>;
+export type ElectionEvent = z.infer<typeof electionEventSchema>;
+export type HolderReport = z.infer<typeof holderReportSchema>;

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { workloadNameSchema } from './holder';
+import { LEGACY_KINDS, MIGRATION_STAGES } from './vocabulary';
+
+const adviceSchema = z.object({
+  leasesAreSafe: z.boolean().describe('Whether a version with only a Lease can be rolled out.'),
+  verdict: z.string(),
+  nextStep: z.string().nullable(),
+});
+
+const migrationSchema = adviceSchema.extend({
+  namespace: z.string(),
+  name: z.string(),
+  workload: workloadNameSchema.nullable(),
+  stage: z.enum(MIGRATION_STAGES),
+  legacyKind: z.enum(LEGACY_KINDS).nullable(),
+  hybridLedAt: z.iso.datetime().nullable().describe('When we first saw the hybrid lock lead.'),
+  findingIds: z.array(z.string()),
+});
+
+export const migrationReportSchema = z.object({
+  counts: z.record(z.enum(MIGRATION_STAGES), z.number()),
+  items: z.array(migrationSchema).describe('Running elections, the least advanced first.'),
+  total: z.number(),
+  unreadable: z.array(z.string()).describe('Sources that we cannot see, where locks may hide.'),
+});
+
+export type MigrationAdvice = z.infer<typeof adviceSchema>;
+export type LockMigration = z.infer<typeof migrationSchema>;
+export type MigrationReport = z.infer<typeof migrationReportSchema>;

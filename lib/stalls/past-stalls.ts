@@ -1,0 +1,48 @@
+import type { TermSpan } from '@/lib/health/memory';
+import { lockKey } from '@/lib/model/names';
+import type { StallAccount } from '@/lib/model/stall';
+import { DAY_MS, MINUTE_MS } from '@/lib/model/time';
+import type { Scope } from './grouping';
+
+export const RECURRENCE_MS = 7 * DAY_MS;
+export const MAX_PAST_STALLS = 200;
+
+/** The stalls of the last week, which tell whether this one is a habit. */
+export class PastStalls {
+  constructor(private stalls: StallAccount[] = []) {}
+
+  add(stall: StallAccount): void {
+    this.stalls = [...this.stalls, stall].slice(-MAX_PAST_STALLS);
+  }
+
+  /** When those of the same scope began. A Pod's name changes, so its locks stand for it. */
+  startsOfLike({ scope, scopeName }: Scope, keys: Set<string>, now: number): string[] {
+    const isLike = (stall: StallAccount) =>
+      stall.scope === scope &&
+      (stall.scopeName === scopeName ||
+        (scope === 'pod' && stall.elections.some((each) => keys.has(lockKey(each)))));
+    return this.stalls
+      .filter(isLike)
+      .flatMap(({ episodes }) => episodes[0]?.start ?? [])
+      .filter((start) => now - Date.parse(start) < RECURRENCE_MS);
+  }
+
+  some(predicate: (stall: StallAccount) => boolean): boolean {
+    return this.stalls.some(predicate);
+  }
+}
+
+export function costTerm(
+  { episodes, elections }: StallAccount,
+  key: string,
+  term: TermSpan,
+): boolean {
+  const endedIn = episodes.some(({ start, end }) => {
+    const endedAt = term.end ?? NaN;
+    return (
+      endedAt >= Date.parse(start) - MINUTE_MS &&
+      endedAt <= (end === null ? Infinity : Date.parse(end) + MINUTE_MS)
+    );
+  });
+  return endedIn && elections.some((each) => each.outcome === 'lost' && lockKey(each) === key);
+}
