@@ -44,7 +44,8 @@ function isAlreadyInstalled() {
 export function ensureInstalled() {
   if (isAlreadyInstalled()) return;
   announce('Installing dependencies');
-  if (!attempt('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'])) {
+  // During `npm install --global` of a git URL, this npm would inherit that flag.
+  if (!attempt('npm', ['ci', '--include=dev', '--global=false', '--no-audit', '--no-fund'])) {
     fail('The dependencies could not be installed. npm says why above.');
   }
 }

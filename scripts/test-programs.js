@@ -17,6 +17,7 @@ const PACKAGES = {
   'kube-apiserver': 'kubernetes-server',
   'kube-scheduler': 'kubernetes-server',
   kubectl: 'kubernetes-client',
+  helm: 'kubernetes-helm',
   openssl: 'openssl',
   nginx: 'nginx',
   prometheus: 'prometheus',
