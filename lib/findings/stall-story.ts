@@ -13,6 +13,7 @@ import {
   readWebhook,
 } from '@/lib/model/next-steps';
 import type { Episode, StallAccount, StalledElection } from '@/lib/model/stall';
+import { formatTimings, timingsToSurvive } from '@/lib/model/survival';
 import { formatDuration } from '@/lib/model/time';
 import { listSome, plural } from '@/lib/model/words';
 import { inferred, observed, unseen } from './evidence';
@@ -21,6 +22,10 @@ const NAMED_LOCKS = 5;
 
 function withOutcome({ elections }: StallAccount, outcome: StalledElection['outcome']): string[] {
   return elections.filter((each) => each.outcome === outcome).map(lockKey);
+}
+
+function longestMsOf({ episodes }: StallAccount): number {
+  return Math.max(...episodes.map(({ lengthMs }) => lengthMs ?? 0));
 }
 
 function subjectOf({
@@ -40,7 +45,7 @@ function headline(account: StallAccount): string {
 
   const subject = subjectOf(account);
   const isGoingOn = episodes.at(-1)?.end === null;
-  const longestMs = Math.max(...episodes.map(({ lengthMs }) => lengthMs ?? 0));
+  const longestMs = longestMsOf(account);
   const times = episodes.length > 1 ? ` ${episodes.length} times` : '';
   const length =
     longestMs === 0 ? '' : `${times && ','} for ${times && 'up to '}${formatDuration(longestMs)}`;
@@ -157,12 +162,18 @@ export function stallEvidence(account: StallAccount, nodesInAll: number): Eviden
   ];
 }
 
+function retune(account: StallAccount): NextStep[] {
+  const longestMs = longestMsOf(account);
+  const timings = longestMs > 0 && timingsToSurvive(longestMs);
+  if (!timings || withOutcome(account, 'lost').length === 0) return [];
+  const text = `A duration, deadline and retry period of ${formatTimings(timings)} s would have survived this. Each election's page has the price, and flags to paste.`;
+  return [{ text, command: null }];
+}
+
 export function stallSteps(account: StallAccount, context: string | null): NextStep[] {
   const { scope, scopeName, elections, webhooks, controlPlaneStalled, readiness } = account;
   const [first] = elections;
-  const timings = first
-    ? [{ text: "Each election's page says which timings would have survived this.", command: null }]
-    : [];
+  const timings = retune(account);
   if (scope === 'pod' && first) {
     const text = 'Check the Pod for CPU throttling, memory pressure or a lost network.';
     return [{ ...findHolderPod(context, first, scopeName), text }, ...timings];

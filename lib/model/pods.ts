@@ -28,3 +28,9 @@ export function presentPods({ state, pod, standbys }: HolderFacts): Pod[] {
 export function readyCandidates(facts: HolderFacts): Pod[] {
   return presentPods(facts).filter(({ ready, deleting }) => ready && !deleting);
 }
+
+/** How many Pods poll the lock while another leads, if we know. */
+export function standbyCount(facts: HolderFacts | null): number | null {
+  const running = facts?.standbys?.filter(({ phase, reason }) => phase === 'Running' && !reason);
+  return running?.length ?? null;
+}

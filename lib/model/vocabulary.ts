@@ -61,6 +61,9 @@ export const FINDING_KINDS = [
   'holder-gone',
   'lock-recreated',
   'split-lock',
+  'expected-lock-missing',
+  'work-outside-leadership',
+  'lock-forbidden',
   'legacy-lock',
   'legacy-leftover',
   'unused-lock-rbac',
@@ -85,6 +88,9 @@ export const SUCCESSIONS = ['rollout', 'restart', 'failover'] as const;
 /** In the order that they are passed through. `split` is what a skipped step leads to. */
 export const MIGRATION_STAGES = ['split', 'legacy', 'hybrid', 'leftover', 'lease'] as const;
 export type MigrationStage = (typeof MIGRATION_STAGES)[number];
+
+export const COST_GROUPINGS = ['lock', 'workload', 'namespace'] as const;
+export type CostGrouping = (typeof COST_GROUPINGS)[number];
 
 export const FINDING_STATES = ['open', 'resolved', 'all'] as const;
 export type FindingState = (typeof FINDING_STATES)[number];

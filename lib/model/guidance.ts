@@ -1,0 +1,227 @@
+// The runbook. The Finding screen shows it, and docs/findings.md is generated from it.
+
+import type { FindingKind } from './vocabulary';
+
+/** Plain text, with `code` between backticks. */
+export interface Guidance {
+  severity: string;
+  meaning: string;
+  rule: string;
+  /** What resembles it, and does not raise it. */
+  lookAlikes: string[];
+  remedies: string[];
+}
+
+export const GUIDANCE: Record<FindingKind, Guidance> = {
+  'renewal-late': {
+    severity: 'Warning',
+    meaning:
+      'A leader has missed its renewals. It may already have stopped working: client-go quits at its deadline, before the lease runs out, and Patroni demotes after one failed write.',
+    rule: 'A held election has been silent past its late threshold. It resolves at the next write, or when `leaderless` opens.',
+    lookAlikes: [
+      'Slow timings, such as 137/107/26. Each lock is judged by its own cadence.',
+      'A planned handover under coordinated election.',
+      "leasewatch's own pause or reconnect.",
+    ],
+    remedies: [
+      "If other locks kept renewing, look at the holder's Pod. It has died, is short of CPU, or has its renewals queued behind its own requests.",
+      'If they did not, look at etcd and the API server.',
+      'A rollout of a controller that does not release its lock raises this until a standby takes over. `LeaderElectionReleaseOnCancel` ends that.',
+    ],
+  },
+  leaderless: {
+    severity: 'Critical, or a warning after a clean release with no Ready candidate',
+    meaning: "Nobody is doing this controller's work.",
+    rule: 'An election has had no holder for its duration plus 4.4 cadences, the longest that a running standby can take. One direct read confirms it first.',
+    lookAlikes: [
+      'A failover that is still inside that window.',
+      'A workload that was uninstalled or scaled to zero. That is `abandoned-lock`.',
+      'A lock that was already released, or over an hour dead, at first sight, unless it is expected or has Ready candidates.',
+    ],
+    remedies: [
+      'If no replica is Ready, find out why from its last exit and its events.',
+      "If replicas are Ready, read a standby's log. It may be refused access, or have stopped campaigning. Restarting it starts a new campaign.",
+      'Do not delete the Lease. That can let a second leader start while the first is still at work.',
+    ],
+  },
+  'node-heartbeat-lost': {
+    severity: 'Warning',
+    meaning: 'A kubelet has stopped reporting. Kubernetes will mark its Node NotReady.',
+    rule: "A Node's lease has been silent for its duration, and the Node is not being removed. Where Nodes cannot be read, a lease with an owner is taken to have its Node.",
+    lookAlikes: [
+      'A Node that is being deleted, or removed by the cluster autoscaler or Karpenter.',
+      "A leaked lease, or other software's leases in `kube-node-lease`.",
+    ],
+    remedies: [
+      'Check that the machine is up and can reach the API server, then read the log of its kubelet.',
+      'See what runs there. Its containers may still be working, and holding locks.',
+    ],
+  },
+  blind: {
+    severity: 'Critical for Leases, otherwise advice',
+    meaning: 'leasewatch cannot see, so its silence says nothing about the cluster.',
+    rule: 'A source has been unreadable for 30 s on end. When the API server is down, one finding is the parent of the rest.',
+    lookAlikes: ['A pause or restart of leasewatch. This is never opened in retrospect.'],
+    remedies: [
+      "Read the API server's own words in the evidence.",
+      'If it refused, grant the permission or renew the credential. If it did not answer, leaders cannot reach it either.',
+    ],
+  },
+  'shared-stall': {
+    severity: 'Warning, or critical if a leader is lost or a tenth of the nodes are in it',
+    meaning:
+      'Several locks fell silent for one cause. The controllers are its victims, and the scope says where to look.',
+    rule: "Three or more locks fall silent together and are late. One Pod's locks count only if a holder resumes or gives up. It is marked as inferred if three leaders were replaced while the API server was out of reach. It resolves after a quiet minute.",
+    lookAlikes: [
+      'The rollout of a Pod that holds several locks.',
+      'Nodes that an autoscaler removes together.',
+      'A broken watch. Total silence is probed before anybody is called late.',
+    ],
+    remedies: [
+      "For the cluster, start with etcd: a slow disk, defragmentation, or a change of etcd's leader. If etcd was ready, check the admission webhooks that match leases.",
+      'For a zone or a Node, look at its network and machines. For a Pod, look at CPU throttling.',
+      "If it recurs and you cannot mend the cause, lengthen the timings. Each election's page says which would have survived.",
+    ],
+  },
+  'leader-churn': {
+    severity: 'Warning',
+    meaning: 'One election keeps losing its leader, and its work stops each time.',
+    rule: 'Three of its terms ended `gave-up`, `expired` or `preempted` within an hour.',
+    lookAlikes: [
+      'Rollouts and clean releases.',
+      'Terms lost in a `shared-stall`.',
+      'A large `leaseTransitions` that is not moving.',
+    ],
+    remedies: [
+      'In a restart loop, read the log of the container that last exited.',
+      'If renewals queue behind other requests, give the election a client with its own rate limit.',
+      'If replicas take a valid lease from each other, compare their timings, versions and clocks.',
+    ],
+  },
+  'holder-gone': {
+    severity: 'Warning',
+    meaning: 'The lock is pinned by a holder that may not be working, so no standby can take over.',
+    rule: "The holder keeps the lock although its Node's heartbeat is lost, or a leader-for-life lock's Pod has finished or is missing.",
+    lookAlikes: [
+      'A leader that died with its Node. That is only late.',
+      "A deleted Pod's lock that garbage collection is about to remove.",
+    ],
+    remedies: [
+      "On a lost Node, restart the kubelet or stop the holder's container.",
+      'For a leader-for-life lock, delete the finished Pod. If there is no owner, check that no replica leads, then delete the ConfigMap.',
+    ],
+  },
+  'lock-recreated': {
+    severity: 'Warning',
+    meaning:
+      'Something replaced the lock under its leader. Two replicas may have led for a moment.',
+    rule: "An election's object was deleted and came back within five minutes, or its record ran backwards. It stays open for five minutes.",
+    lookAlikes: ['A reinstall, some time after an uninstall.', "A holder's clock stepping back."],
+    remedies: [
+      'Find who deleted it in the audit log: a GitOps prune, a clean-up job or a person.',
+      'Leave leases out of backups and manifests.',
+    ],
+  },
+  'split-lock': {
+    severity: 'Critical',
+    meaning: 'Two replicas lead at once, each by a record that the other does not read.',
+    rule: 'A Lease and a legacy object of one name were each renewed twice under different holders.',
+    lookAlikes: [
+      'A hybrid lock whose records differ for one write.',
+      'The frozen annotation that a migration left beside a live Lease.',
+    ],
+    remedies: [
+      'Stop one side now, by finishing or undoing the rollout.',
+      'Migrate in steps: legacy, then hybrid, then Lease. Let the hybrid version lead before going on.',
+    ],
+  },
+  'expected-lock-missing': {
+    severity: 'Critical',
+    meaning: 'A controller that should be running has not created its lock, so it is not leading.',
+    rule: 'A lock that the config file expects is absent.',
+    lookAlikes: ['A lock that we cannot see because its source is unreadable. That is `blind`.'],
+    remedies: [
+      "Check that the controller runs, and that its account may create leases in the lock's namespace.",
+      'If the Lease is installed with the manifests, check that your GitOps tool has not skipped it.',
+    ],
+  },
+  'work-outside-leadership': {
+    severity: 'Warning',
+    meaning: "A standby is doing some of the leader's work, so the election does not protect it.",
+    rule: 'An audit log shows a standby writing while another Pod of the same account leads.',
+    lookAlikes: [
+      'Events, access reviews, its own locks, and the moments around a handover.',
+      'An account that shards its work over several locks.',
+    ],
+    remedies: [
+      'Find the code that makes the listed writes, and start it only once leadership is won.',
+    ],
+  },
+  'lock-forbidden': {
+    severity: 'Critical',
+    meaning: 'A candidate is refused access to its lock, so it can never lead.',
+    rule: 'An audit log or a controller log shows 403 on a lock.',
+    lookAlikes: ['A conflict between candidates, which is an ordinary race.'],
+    remedies: [
+      "Grant its account `get`, `create` and `update` on leases in the lock's namespace, which may not be the Pod's.",
+    ],
+  },
+  'legacy-lock': {
+    severity: 'Advice',
+    meaning: 'An election still uses a ConfigMap or an Endpoints. Current client-go has neither.',
+    rule: 'A leader was seen to renew a legacy record, alone or beside a Lease.',
+    lookAlikes: [
+      'Patroni and leader-for-life locks, which have no Lease to move to.',
+      'An annotation that nobody renews.',
+    ],
+    remedies: ['Take the next step that the Migration screen gives, and skip none.'],
+  },
+  'legacy-leftover': {
+    severity: 'Advice',
+    meaning: 'A migration is done. The old record is harmless, but misleads people and alerts.',
+    rule: 'The Lease is renewed, and a legacy record of the same name is not.',
+    lookAlikes: ['A hybrid lock between its two writes.'],
+    remedies: [
+      'Once you will not roll back, remove the leader annotation. Delete the object only if it holds nothing else.',
+    ],
+  },
+  'unused-lock-rbac': {
+    severity: 'Advice',
+    meaning: 'A controller keeps a permission that its election no longer needs.',
+    rule: "It leads with a Lease alone, and an access review says that its Pod's account may update the old object.",
+    lookAlikes: ['A hybrid lock, which still needs it.', 'A lock that was always a Lease.'],
+    remedies: ['If the controller writes that resource for no other reason, drop the rule.'],
+  },
+  'orphaned-node-lease': {
+    severity: 'Advice',
+    meaning: 'Leases have outlived their Nodes. They pile up in etcd and in every cache of leases.',
+    rule: 'A node lease has no Node, and has run out or been that way for five minutes. Where Nodes cannot be read, it has run out and has no owner. All of them are one finding.',
+    lookAlikes: [
+      'A Node that is joining, or left within the last minute.',
+      "Other software's leases in `kube-node-lease`.",
+    ],
+    remedies: [
+      'Review the clean-up command on the Nodes screen, and run it.',
+      'If they come back, kubelets are outliving their Nodes. Stop the machine before its Node is deleted.',
+      'Gate a soak test with `leasewatch check --fail-on orphaned-node-lease`.',
+    ],
+  },
+  'abandoned-lock': {
+    severity: 'Advice',
+    meaning: 'The software that held this lock is no longer meant to run.',
+    rule: "An election has no leader, and its holder's workload is gone or scaled to zero.",
+    lookAlikes: [
+      'A workload whose Pods are failing. That is `leaderless`.',
+      'A holder that cannot be resolved, which proves nothing.',
+    ],
+    remedies: ['Check that this was meant. The lock does no harm, and can then be deleted.'],
+  },
+  'clock-skew': {
+    severity: 'Advice',
+    meaning:
+      "A leader's clock is wrong. client-go's election does not mind, but alerts on `renewTime` and some other clients do.",
+    rule: "Its stamps are steadily 5 s or more from the API server's clock. It resolves under 3 s.",
+    lookAlikes: ['A write that a stall held up.', "A fault in leasewatch's own clock."],
+    remedies: ["Check time synchronisation on the holder's Node."],
+  },
+};

@@ -1,0 +1,80 @@
+// What client-go's three timings mean for a stall, for a failover and for the API server.
+
+import { SECOND_MS } from './time';
+
+export interface ElectionTimings {
+  durationMs: number;
+  deadlineMs: number;
+  retryMs: number;
+}
+
+export const PREDICTIONS = ['survives', 'might-lose', 'loses'] as const;
+export type Prediction = (typeof PREDICTIONS)[number];
+
+/** A standby waits from one to 2.2 retry periods between reads. */
+const JITTER = 1.2;
+const MEAN_POLL_RETRIES = 1 + JITTER / 2;
+const LONGEST_POLL_RETRIES = 1 + JITTER;
+
+/** The next stall will not be exactly as long as the last. */
+const SAFETY_FACTOR = 1.25;
+const DEADLINE_STEP_MS = 10 * SECOND_MS;
+/** Past this, a crash would cost more than the stalls do. */
+const LONGEST_DEADLINE_MS = 120 * SECOND_MS;
+
+/**
+ * A leader gives up one deadline after it starts a renewal, and starts one within a retry period of
+ * the stall's beginning. This holds for requests that hang: refused ones can depose it sooner.
+ */
+export function predict(stallMs: number, { deadlineMs, retryMs }: ElectionTimings): Prediction {
+  if (stallMs < deadlineMs) return 'survives';
+  return stallMs > deadlineMs + retryMs ? 'loses' : 'might-lose';
+}
+
+/** Why client-go would refuse to start with these, if it would. */
+export function brokenConstraint({
+  durationMs,
+  deadlineMs,
+  retryMs,
+}: ElectionTimings): string | null {
+  if (!(Math.min(durationMs, deadlineMs, retryMs) > 0)) return 'Each must be greater than zero.';
+  if (durationMs <= deadlineMs) return 'The duration must be greater than the deadline.';
+  if (deadlineMs <= JITTER * retryMs) return 'The deadline must be over 1.2 retry periods.';
+  return null;
+}
+
+/** In the proportions of the defaults, 15/10/2. Null if no sensible timings would survive it. */
+export function timingsToSurvive(stallMs: number): ElectionTimings | null {
+  const steps = Math.max(1, Math.ceil((stallMs * SAFETY_FACTOR) / DEADLINE_STEP_MS));
+  const deadlineMs = steps * DEADLINE_STEP_MS;
+  if (deadlineMs > LONGEST_DEADLINE_MS) return null;
+  return { durationMs: 1.5 * deadlineMs, deadlineMs, retryMs: deadlineMs / 5 };
+}
+
+/** The longest that there is no leader, given a standby. */
+export function failoverMs({ durationMs, retryMs }: ElectionTimings) {
+  const pollMs = LONGEST_POLL_RETRIES * retryMs;
+  return { afterCrash: durationMs + 2 * pollMs, afterRelease: pollMs };
+}
+
+export function standbyReadsPerSecond(retryMs: number, standbys: number): number {
+  return (standbys * SECOND_MS) / (MEAN_POLL_RETRIES * retryMs);
+}
+
+/** From client-go v0.30 on. Before it, a leader also read the lock before each write. */
+export function callsPerSecond({ retryMs }: ElectionTimings, standbys: number): number {
+  return SECOND_MS / retryMs + standbyReadsPerSecond(retryMs, standbys);
+}
+
+/** Duration, deadline and retry period in seconds, as people write them: `15/10/2`. */
+export function formatTimings({ durationMs, deadlineMs, retryMs }: ElectionTimings): string {
+  return [durationMs, deadlineMs, retryMs].map((ms) => ms / SECOND_MS).join('/');
+}
+
+export function parseTimings(text: string): ElectionTimings | null {
+  if (!/^\d{1,5}(\.\d{1,3})?(\/\d{1,5}(\.\d{1,3})?){2}$/.test(text)) return null;
+  const [durationMs = 0, deadlineMs = 0, retryMs = 0] = text
+    .split('/')
+    .map((seconds) => Math.round(Number(seconds) * SECOND_MS));
+  return { durationMs, deadlineMs, retryMs };
+}
