@@ -10,7 +10,7 @@ export async function notifyTest(options: ServeOptions): Promise<void> {
   const receivers = receiversOf(options);
   if (receivers.length === 0) {
     throw new ConfigError(
-      'There is no receiver to try. Give --alertmanager-url, --slack-webhook-url or --webhook-url.',
+      'There is no receiver to try. Give --alertmanager-url, --slack-webhook-url, --webhook-url or --config.',
     );
   }
   const cluster = options.clusterName ?? options.context ?? 'default';

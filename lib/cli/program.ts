@@ -1,8 +1,10 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
 import { ConfigError } from '@/lib/config/config-error';
+import type { Declared } from '@/lib/config/config-file';
 import { checkFlags, flagHelp, recordFlags, replayFlags, serveFlags } from '@/lib/config/flags';
-import { flagName, resolveOptions } from '@/lib/config/options';
+import { flagName } from '@/lib/config/keys';
+import { resolveOptions } from '@/lib/config/options';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import packageJson from '@/package.json';
 import { check } from './check';
@@ -24,7 +26,7 @@ function withoutSecrets(error: string): string {
 function define<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
   command: Command,
   schema: Schema,
-  action: (options: z.infer<Schema>, args: string[]) => Promise<void>,
+  action: (options: z.infer<Schema> & Declared, args: string[]) => Promise<void>,
 ): Command {
   for (const [key, field] of Object.entries(schema.shape)) {
     const { argument, help } = flagHelp.get(field) ?? {};
@@ -34,7 +36,7 @@ function define<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
   return command
     .addHelpText(
       'after',
-      '\nEvery flag is also a variable: --cluster-name is LEASEWATCH_CLUSTER_NAME.',
+      '\nEvery flag is also a variable and a key of the config file:\n--cluster-name is LEASEWATCH_CLUSTER_NAME and cluster-name.',
     )
     .action(() => action(resolveOptions(schema, command.opts(), process.env), command.args));
 }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import envPaths from 'env-paths';
 import { destination, pino, stdTimeFunctions, type Logger } from 'pino';
 import type { NotifyOptions, ReplayOptions, ServeOptions, ServerOptions } from '@/lib/config/flags';
-import { externalUrlOf, receiversOf } from '@/lib/config/receivers';
+import { externalUrlOf, hasReceivers, receiversOf } from '@/lib/config/receivers';
 import { openMemoryStore, openStore, recallFrom } from '@/lib/history/open-store';
 import { identify } from '@/lib/kube/identity';
 import { Metrics } from '@/lib/metrics/metrics';
@@ -29,7 +29,7 @@ function createLogger(level: string): Logger {
 
 /** The troubles of the demo and of the past would only mislead whoever was told of them. */
 async function unrealParts(options: NotifyOptions) {
-  if (receiversOf(options).length > 0) console.log('It notifies nobody.');
+  if (hasReceivers(options)) console.log('It notifies nobody.');
   const store = await openMemoryStore();
   return { store, memory: null, logger: createLogger('silent'), outboxes: [] };
 }

@@ -1,6 +1,10 @@
+// Each flag here is also a variable and a key of the config file. After a change, run
+// `npx vitest run lib/config -u`, which writes deploy/leasewatch.schema.json again.
+
 import { z } from 'zod';
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { FINDING_KINDS, SEVERITIES } from '@/lib/model/vocabulary';
+import type { Declared } from './config-file';
 import * as value from './values';
 
 /** Each flag's argument, if it takes one, and its line in `--help`. */
@@ -27,7 +31,14 @@ function secretFlag<Schema extends z.ZodType>(
 
 const clusterName = flag('<name>', "default: the context's name", value.text.max(253).optional());
 
+const config = flag(
+  '<file>',
+  'a YAML file with any of these flags, and more',
+  value.text.optional(),
+);
+
 const cluster = z.object({
+  config,
   kubeconfig: flag(
     '<file>',
     'default: KUBECONFIG, then ~/.kube/config, then the in-cluster account',
@@ -120,7 +131,7 @@ export const serveFlags = cluster.extend({
 // The other commands keep no history, and a replay notifies nobody. They take those flags so that
 // one set suits them all.
 
-export const replayFlags = server.extend({ clusterName, ...notify.shape, dataDir });
+export const replayFlags = server.extend({ config, clusterName, ...notify.shape, dataDir });
 
 export const recordFlags = cluster.extend({
   for: flag(
@@ -152,10 +163,10 @@ export const checkFlags = cluster.extend({
   dataDir,
 });
 
-export type ClusterOptions = z.infer<typeof cluster>;
+export type ClusterOptions = z.infer<typeof cluster> & Declared;
 export type ServerOptions = z.infer<typeof server>;
-export type NotifyOptions = z.infer<typeof notify>;
-export type ServeOptions = z.infer<typeof serveFlags>;
-export type ReplayOptions = z.infer<typeof replayFlags>;
-export type RecordOptions = z.infer<typeof recordFlags>;
-export type CheckOptions = z.infer<typeof checkFlags>;
+export type NotifyOptions = z.infer<typeof notify> & Declared;
+export type ServeOptions = z.infer<typeof serveFlags> & Declared;
+export type ReplayOptions = z.infer<typeof replayFlags> & Declared;
+export type RecordOptions = z.infer<typeof recordFlags> & Declared;
+export type CheckOptions = z.infer<typeof checkFlags> & Declared;

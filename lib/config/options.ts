@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import { ConfigError } from './config-error';
+import { NO_FILE, readConfigFile, type Declared } from './config-file';
 import { flagHelp } from './flags';
+import { flagName, variableName } from './keys';
 
 /** Flags that each say what to watch, in different ways. */
 const CLASHES = [
@@ -12,35 +14,35 @@ const CLASHES = [
   ['file', 'namespace'],
 ] as const;
 
-export function flagName(key: string): string {
-  return `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
-
-function variableName(key: string): string {
-  return `LEASEWATCH_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
-}
-
-/** A flag wins over its variable, and an empty variable is unset. */
+/** A flag wins over its variable, and that over the config file. An empty variable is unset. */
 export function resolveOptions<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
   schema: Schema,
   flags: Record<string, unknown>,
   env: Record<string, string | undefined>,
-): z.infer<Schema> {
+): z.infer<Schema> & Declared {
   const clash = CLASHES.find((keys) => keys.every((key) => flags[key] !== undefined));
   if (clash)
     throw new ConfigError(`${clash.map(flagName).join(' and ')} cannot be given together.`);
 
   const fromEnv = (key: string) =>
     env[variableName(key)] === '' ? undefined : env[variableName(key)];
+  const outright = (key: string) => flags[key] ?? fromEnv(key);
+  const path = outright('config');
+  const { values, ...declared } = typeof path === 'string' ? readConfigFile(path, env) : NO_FILE;
+  // `--context prod` must not get the demo because the file asks for it.
+  const isOverruled = (key: string) =>
+    CLASHES.some(([a, b]) => a === key && outright(b) !== undefined);
+  const fromFile = (key: string) => (isOverruled(key) ? undefined : values[key]);
+
   const given = Object.fromEntries(
-    Object.keys(schema.shape).map((key) => [key, flags[key] ?? fromEnv(key)]),
+    Object.keys(schema.shape).map((key) => [key, outright(key) ?? fromFile(key)]),
   );
   const parsed = schema.safeParse(given);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return { ...parsed.data, ...declared };
 
-  const faults = parsed.error.issues.map(({ path, message }) => {
-    const key = String(path[0]);
-    if (given[key] === undefined) return `${flagName(key)} ${message}.`;
+  const faults = parsed.error.issues.map(({ path: [name], message }) => {
+    const key = String(name);
+    if (given[key] === undefined) return `${flagName(key)} must be given.`;
     const origin = flags[key] === undefined ? variableName(key) : flagName(key);
     const field = schema.shape[key];
     if (field && flagHelp.get(field)?.isSecret) return `${origin} ${message}.`;

@@ -1,4 +1,4 @@
-// How the text of a flag or a variable becomes a value.
+// How the text of a flag, a variable or the config file becomes a value. `meta` is for editors.
 
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
@@ -20,14 +20,15 @@ const TRANSPORT_HEADERS = [
 ];
 const PORT_ERROR = 'must be a whole number from 0 to 65535';
 
-export const text = z.string({ error: 'must be given' }).trim().min(1, 'must not be empty');
+export const text = z.string().trim().min(1, 'must not be empty');
 
 export const port = z
   .string()
   .trim()
   .regex(/^\d+$/, PORT_ERROR)
   .transform(Number)
-  .pipe(z.number().max(65_535, PORT_ERROR));
+  .pipe(z.number().max(65_535, PORT_ERROR))
+  .meta({ type: 'integer', minimum: 0, maximum: 65_535 });
 
 /** A duration that may be zero. */
 export const delayMs = z
@@ -40,7 +41,10 @@ export const delayMs = z
 
 export const durationMs = delayMs.pipe(z.number().min(SECOND_MS, 'must be at least 1s'));
 
-export const several = z.union([z.string().transform((value) => [value]), z.array(z.string())]);
+export const several = z.union([z.string().transform((value) => [value]), z.array(z.string())], {
+  error: ({ input }) =>
+    input === undefined ? 'must be given' : 'must be one value or a list of them',
+});
 
 /** Given by repeating the flag, or with commas or spaces between. */
 export function listOf<Item extends z.ZodType<unknown, string>>(item: Item, between = /[\s,]+/) {
@@ -53,7 +57,8 @@ export function oneOf<const Word extends string>(words: readonly Word[]) {
   return z
     .string()
     .toLowerCase()
-    .pipe(z.enum(words, `must be one of ${words.join(', ')}`));
+    .pipe(z.enum(words, `must be one of ${words.join(', ')}`))
+    .meta({ enum: [...words] });
 }
 
 export const namespace = z.string().regex(NAMESPACE, "must be a namespace's name");
@@ -114,3 +119,10 @@ export const headers = listOf(
     .pipe(z.tuple([headerName, headerValue])),
   /[\r\n]+/,
 ).transform((pairs) => Object.fromEntries(pairs));
+
+/** Kubernetes has no capitals in a namespace's or a lock's name, so none can be meant. */
+export const namePattern = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9.*-]+$/, 'must be a name, in which * stands for any text');

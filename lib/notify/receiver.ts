@@ -14,6 +14,8 @@ export interface Interest {
   children: boolean;
 }
 
+export const DEFAULT_INTEREST: Interest = { severity: 'critical', children: false };
+
 /** One address. Each peer of an Alertmanager is a receiver, so that none waits for another. */
 export interface Receiver {
   /** What its messages are stored under. */

@@ -1,0 +1,107 @@
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import type { z } from 'zod';
+import type { ReceiverType } from '@/lib/model/vocabulary';
+import type { Interest } from '@/lib/notify/receiver';
+import { FILE_FLAGS, fileSchema } from './file-schema';
+import { flagHelp } from './flags';
+import { squash } from './keys';
+import * as value from './values';
+import { YamlFile } from './yaml-file';
+
+type Env = Record<string, string | undefined>;
+
+interface DeclaredReceiver {
+  name: string;
+  type: ReceiverType;
+  interest: Interest;
+  /** Reads its variables. A command that notifies nobody can do without them. */
+  reveal: () => { urls: string[]; headers: Record<string, string> };
+}
+
+/** What only the config file can say. */
+export interface Declared {
+  receivers: DeclaredReceiver[];
+}
+
+export interface ConfigFile extends Declared {
+  /** As flags would have given them, and known to be valid. */
+  values: Record<string, unknown>;
+}
+
+export const NO_FILE: ConfigFile = { values: {}, receivers: [] };
+
+export function readConfigFile(path: string, env: Env): ConfigFile {
+  const file = new YamlFile(path);
+  const { receivers } = parse(file, [], fileSchema, file.contents);
+  const values = flagValuesOf(file);
+  if (value.switchOn.safeParse(values.demo).data && (values.kubeconfig ?? values.context)) {
+    throw file.refuse([
+      { path: ['demo'], message: 'cannot be given together with kubeconfig or context' },
+    ]);
+  }
+
+  return {
+    values,
+    receivers: receivers.map(({ name, type, url, headers, ...interest }, index) => {
+      const at = (...steps: string[]) => ['receivers', index, ...steps];
+      if (receivers.findIndex((each) => each.name === name) < index) {
+        throw file.refuse([{ path: at('name'), message: "is another receiver's too" }]);
+      }
+      const secret = <Value>(schema: z.ZodType<Value>, text: string, ...steps: string[]) =>
+        parse(file, at(...steps), schema, expand(file, at(...steps), text, env));
+      const header = ([key, text]: [string, string]): [string, string] => [
+        parse(file, at('headers'), value.headerName, key),
+        secret(value.headerValue, text, 'headers', key),
+      ];
+      const reveal = () => ({
+        urls: secret(value.urls, url.join(' '), 'url'),
+        headers: Object.fromEntries(Object.entries(headers).map(header)),
+      });
+      return { name, type, interest, reveal };
+    }),
+  };
+}
+
+function parse<Value>(
+  file: YamlFile,
+  at: PropertyKey[],
+  schema: z.ZodType<Value>,
+  given: unknown,
+): Value {
+  const error = ({ input }: { input?: unknown }) =>
+    input === undefined ? 'must be given' : 'must be a single value';
+  const parsed = schema.safeParse(given, { error });
+  if (parsed.success) return parsed.data;
+  throw file.refuse(
+    parsed.error.issues.map(({ path, message }) => ({ path: at.length > 0 ? at : path, message })),
+  );
+}
+
+function expand(file: YamlFile, path: PropertyKey[], text: string, env: Env): string {
+  return text.replace(/\$\{(\w+)\}/g, (_, name: string) => {
+    const found = env[name]?.trim();
+    if (found) return found;
+    throw file.refuse([{ path, message: `needs the variable ${name}, which is not set` }]);
+  });
+}
+
+/** A path counts from the file's own folder, and no shell is there to expand a `~`. */
+function flagValuesOf({ contents, path }: YamlFile): Record<string, unknown> {
+  const given = new Map(
+    Object.entries(contents ?? {}).map(([key, each]): [string, unknown] => [squash(key), each]),
+  );
+  const locate = (each: unknown): unknown => {
+    if (Array.isArray(each)) return each.map(locate);
+    return typeof each === 'string'
+      ? resolve(dirname(path), each.replace(/^~(?=\/)/, homedir))
+      : each;
+  };
+  return Object.fromEntries(
+    FILE_FLAGS.map(({ key, field }) => {
+      const isPath = /^<(file|folder)/.test(flagHelp.get(field)?.argument ?? '');
+      const found = given.get(squash(key)) ?? undefined;
+      return [key, isPath ? locate(found) : found];
+    }),
+  );
+}
