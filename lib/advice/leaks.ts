@@ -7,7 +7,7 @@ import type { Leak, NodesReport } from '@/lib/model/nodes';
 import { DAY_MS, HOUR_MS } from '@/lib/model/time';
 
 const MAX_POINTS = 200;
-export const MAX_NAMED_LEAKS = 100;
+const MAX_NAMED_LEAKS = 100;
 
 /** Null until they span long enough for a rate to mean something. `leaks` is oldest first. */
 export function leaksPerDay(leaks: Leak[]): number | null {
@@ -19,7 +19,7 @@ export function leaksPerDay(leaks: Leak[]): number | null {
 }
 
 /** How many of today's leaks there were at each time. */
-export function growthOf(leaks: Leak[]): NodesReport['leaks']['growth'] {
+function growthOf(leaks: Leak[]): NodesReport['leaks']['growth'] {
   const step = Math.ceil(leaks.length / MAX_POINTS);
   return leaks
     .map(({ lastRenewedAt }, index) => ({ at: lastRenewedAt, count: index + 1 }))
@@ -31,4 +31,18 @@ export function cleanUpLeaks(context: string | null, leaks: Leak[]): NextStep {
   const which =
     leaks.length > MAX_NAMED_LEAKS ? `the oldest ${MAX_NAMED_LEAKS}` : 'what has leaked';
   return tryDeleting(context, `Clean up ${which}.`, NODE_LEASE_NAMESPACE, objects);
+}
+
+export function reportLeaks(
+  leaks: Leak[],
+  { nodesAreKnown, context }: { nodesAreKnown: boolean; context: string | null },
+): NodesReport['leaks'] {
+  return {
+    count: leaks.length,
+    basis: nodesAreKnown ? 'nodes' : 'owners',
+    oldest: leaks.slice(0, MAX_NAMED_LEAKS),
+    perDay: leaksPerDay(leaks),
+    growth: growthOf(leaks),
+    cleanUp: leaks.length === 0 ? null : cleanUpLeaks(context, leaks),
+  };
 }

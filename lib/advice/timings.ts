@@ -6,6 +6,7 @@ import { standbyCount } from '@/lib/model/pods';
 import { predict, timingsToSurvive, type ElectionTimings } from '@/lib/model/survival';
 import { SECOND_MS } from '@/lib/model/time';
 import type { PastStall, TimingAdvice } from '@/lib/model/timing-advice';
+import type { Role } from '@/lib/model/vocabulary';
 
 /** The formats of client-go and of the clients that copy its algorithm. */
 const TUNABLE_FORMATS = new Set(['lease', 'client-go']);
@@ -15,7 +16,7 @@ const RETRY_STEP_MS = SECOND_MS / 2;
 
 type Current = Pick<TimingAdvice, 'current' | 'deadlineFrom' | 'retryFrom'>;
 
-export function isTunable({ role, records }: Lock): boolean {
+export function isTunable(role: Role, records: { format: string }[]): boolean {
   return role === 'election' && records.every(({ format }) => TUNABLE_FORMATS.has(format));
 }
 
@@ -69,7 +70,7 @@ export function adviseTimings(
   facts: HolderFacts | null,
   stallFindings: Finding[],
 ): TimingAdvice | null {
-  if (!isTunable(lock) || !lock.leaseDurationSeconds) return null;
+  if (!isTunable(lock.role, lock.records) || !lock.leaseDurationSeconds) return null;
   const timings = currentTimings(lock, lock.leaseDurationSeconds * SECOND_MS, facts);
   const { current } = timings;
   const relevant = stallFindings.filter((finding) => concerns(finding, lock));

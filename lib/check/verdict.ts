@@ -48,10 +48,13 @@ export function reportOf(engine: Engine, { terms, findings }: Journal): Report {
 
 function isSuspect({ lock, standing: { role, status } }: LockEntry, engine: Engine): boolean {
   const tenure = lock.judgeable;
-  if (!tenure || !engine.sights.canJudge(lock) || status === 'dormant') return false;
-  if (role === 'node') return status === 'unknown' || status === 'late';
+  if (!tenure || !engine.sights.canJudge(lock)) return false;
+  if (engine.leaks.isInDoubt(lock)) return true;
+  if (status === 'dormant') return false;
+  if (role === 'node')
+    return !engine.leaks.has(lock.key) && (status === 'unknown' || status === 'late');
   if (role !== 'election' || engine.ledger.find(lock.key, 'leaderless')) return false;
-  return status !== 'renewing' || !tenure.silence.observed;
+  return status !== 'renewing' || !tenure.silence.observed || lock.migration.mayBeSplit;
 }
 
 /** What may be in trouble, but has not been watched for long enough to say. */

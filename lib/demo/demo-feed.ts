@@ -2,6 +2,7 @@ import { TICK_MS, type EngineOptions } from '@/lib/engine/engine';
 import type { Input, ObjectName, ReadOutcome, Report, Request } from '@/lib/engine/messages';
 import { sourcesFor } from '@/lib/engine/sources';
 import type { Fetch, Fetched } from '@/lib/inquiries/fetch';
+import type { RequestShare } from '@/lib/model/cost';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { createClock } from '@/lib/monitor/clock';
 import type { Feed } from '@/lib/monitor/feed';
@@ -20,6 +21,9 @@ import { isIn, World, type Process } from './world';
 
 const PAST_MS = HOUR_MS;
 const ANSWER_MS = 10;
+/** The simulation makes no reads, so its API server is given some to count. */
+const CALLS_PER_LEASE_WRITE = 1.6;
+const OTHER_CALLS_PER_SECOND = 50;
 
 /** A simulated cluster. It plays an hour of its past at once, then goes on in real time. */
 export class DemoFeed implements Feed {
@@ -67,6 +71,13 @@ export class DemoFeed implements Feed {
 
   perform(request: Request): void {
     this.world.spawn(this.answer(request));
+  }
+
+  requestShare(): Promise<RequestShare> {
+    const { leaseWrites, now } = this.world;
+    const leases = Math.round(leaseWrites * CALLS_PER_LEASE_WRITE);
+    const others = ((now - this.options.startedAt) / SECOND_MS) * OTHER_CALLS_PER_SECOND;
+    return Promise.resolve({ state: 'read', leases, all: leases + Math.round(others) });
   }
 
   stop(): void {

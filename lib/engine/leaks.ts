@@ -41,6 +41,11 @@ export class Leaks {
     return this.leaked.has(key);
   }
 
+  /** It has no Node, and may be joining or leaving. Or it has leaked, and we have yet to say so. */
+  isInDoubt(lock: TrackedLock): boolean {
+    return this.lacksNode(lock) && (!this.has(lock.key) || this.hasChanged);
+  }
+
   /** Where Nodes cannot be read, a lease with no owner is taken to have no Node. */
   lacksNode({ role, name, tenure, exists }: TrackedLock): boolean {
     if (role !== 'node' || !exists) return false;

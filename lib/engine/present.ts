@@ -62,7 +62,7 @@ export function presentLock(cluster: string, lock: TrackedLock, status: Status, 
 }
 
 /** A new holder is taken to be of the same workload, until we have looked. */
-function workloadOf({ lastFacts }: TrackedLock): Lock['workload'] {
+export function workloadOf({ lastFacts }: TrackedLock): Lock['workload'] {
   if (!lastFacts?.workload || lastFacts.workload.state === 'not-found') return null;
   const { kind, namespace, name } = lastFacts.workload;
   return { kind, namespace, name };

@@ -33,6 +33,12 @@ export class Migration implements MigrationMemory {
   /** When a split would be over, if neither side wrote again. */
   splitUntil = Infinity;
   private disagreeingSince: number | null = null;
+  private areBothFresh = false;
+
+  /** Two fresh records name different holders, and we have not yet seen both renewed. */
+  get mayBeSplit(): boolean {
+    return this.disagreeingSince !== null && this.stage !== 'split' && this.areBothFresh;
+  }
 
   remember(): MigrationMemory {
     const { stage, since, legacyKind, hybridLedAt } = this;
@@ -74,8 +80,9 @@ export class Migration implements MigrationMemory {
 
     const aheadMs = (lease.record.renewed?.at ?? 0) - (legacy.record.renewed?.at ?? 0);
     const slackMs = Math.max(...sides.map(durationMs)) + SECOND_MS;
+    this.areBothFresh = Math.abs(aheadMs) <= slackMs;
     const hasJustHealed = this.stage === 'split' && holders[0] !== holders[1];
-    if (Math.abs(aheadMs) > slackMs || hasJustHealed) return aheadMs > 0 ? 'leftover' : 'legacy';
+    if (!this.areBothFresh || hasJustHealed) return aheadMs > 0 ? 'leftover' : 'legacy';
     if (holders[0] !== holders[1]) return this.stage === 'lease' ? null : this.stage;
 
     const areBothRenewed = sides.every(({ activity }) => activity.countSince(now - slackMs) > 0);

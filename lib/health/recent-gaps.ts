@@ -1,7 +1,7 @@
 import { SECOND_MS } from '@/lib/model/time';
 
-const BUCKET_MS = 30 * SECOND_MS;
-const BUCKETS = 30;
+export const BUCKET_MS = 30 * SECOND_MS;
+export const BUCKETS = 30;
 
 /** The worst gap in each half minute of the last fifteen: what a sparkline draws. */
 export class RecentGaps {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { workloadNameSchema } from './holder';
-import { LEGACY_KINDS, MIGRATION_STAGES } from './vocabulary';
+import { FINDING_KINDS, LEGACY_KINDS, MIGRATION_STAGES } from './vocabulary';
 
 const adviceSchema = z.object({
   leasesAreSafe: z.boolean().describe('Whether a version with only a Lease can be rolled out.'),
@@ -15,7 +15,7 @@ const migrationSchema = adviceSchema.extend({
   stage: z.enum(MIGRATION_STAGES),
   legacyKind: z.enum(LEGACY_KINDS).nullable(),
   hybridLedAt: z.iso.datetime().nullable().describe('When we first saw the hybrid lock lead.'),
-  findingIds: z.array(z.string()),
+  findings: z.array(z.object({ id: z.string(), kind: z.enum(FINDING_KINDS) })),
 });
 
 export const migrationReportSchema = z.object({

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import {
+  COST_GROUPINGS,
   EXPORT_FORMATS,
   FINDING_KINDS,
   FINDING_STATES,
   MAX_PAGE_SIZE,
   MAX_SEARCH_LENGTH,
+  MIGRATION_STAGES,
   ROLES,
   SEVERITIES,
   SORT_KEYS,
@@ -76,6 +78,7 @@ export const historyQuery = rangeQuery.safeExtend({
 export const timelineQuery = rangeQuery.safeExtend({
   namespace: name.optional(),
   q: search.optional(),
+  findingId: name.optional().describe('Only the elections of this finding.'),
   limit: paging.limit,
 });
 
@@ -92,6 +95,23 @@ export const findingsQuery = clusterQuery.extend({
   ...paging,
 });
 
+const reportQuery = clusterQuery.extend({ namespace: name.optional(), limit: paging.limit });
+
+export const migrationQuery = reportQuery.extend({ stage: z.enum(MIGRATION_STAGES).optional() });
+
+const RETRY_ERROR = 'must be a number of seconds from 1 to 3600';
+
+export const costQuery = reportQuery.extend({
+  by: z.enum(COST_GROUPINGS).default('lock'),
+  retrySeconds: z.coerce
+    .number({ error: RETRY_ERROR })
+    .min(1, RETRY_ERROR)
+    .max(3600, RETRY_ERROR)
+    .default(15),
+});
+
+export type MigrationQuery = z.infer<typeof migrationQuery>;
+export type CostQuery = z.infer<typeof costQuery>;
 export type LockFilter = z.infer<typeof lockFilter>;
 export type LocksQuery = z.infer<typeof locksQuery>;
 export type ViewQuery = z.infer<typeof viewQuery>;

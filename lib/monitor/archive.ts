@@ -85,15 +85,18 @@ export class Archive {
     };
   }
 
-  async timeline({ namespace, q, limit, ...query }: TimelineQuery): Promise<Timeline> {
+  async timeline({ namespace, q, findingId, limit, ...query }: TimelineQuery): Promise<Timeline> {
     const range = this.rangeOf(query);
     const shelves = await this.history.shelves();
     const troubled = await troubledLocks(shelves, range);
+    const finding = findingId === undefined ? undefined : await this.finding(findingId);
+    const involved = new Set(finding?.locks.map(lockKey));
     const elections = (await electionsIn(shelves, range))
       .filter(
         (lock) =>
           (namespace ?? lock.namespace) === lock.namespace && matchesSearch(q, lockKey(lock)),
       )
+      .filter((lock) => findingId === undefined || involved.has(lockKey(lock)))
       .map((lock) => ({ lock, key: lockKey(lock), isCalm: !troubled.has(lockId(lockKey(lock))) }))
       .sort((a, b) => Number(a.isCalm) - Number(b.isCalm) || compareText(a.key, b.key));
 

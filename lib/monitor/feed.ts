@@ -1,5 +1,6 @@
 import type { EngineOptions } from '@/lib/engine/engine';
 import type { Input, Request } from '@/lib/engine/messages';
+import type { RequestShare } from '@/lib/model/cost';
 import type { Mode } from '@/lib/model/vocabulary';
 
 /** A cluster as the engine meets it: a source of inputs, ticks included, that answers requests. */
@@ -10,5 +11,7 @@ export interface Feed {
   start(deliver: (input: Input) => void): void;
   /** The answer is delivered later, never during the call. */
   perform(request: Request): void;
+  /** Leases' share of the API server's requests. No verdict rests on it, so it is no input. */
+  requestShare?(): Promise<RequestShare>;
   stop(): void;
 }

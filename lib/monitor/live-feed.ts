@@ -8,8 +8,10 @@ import { perform } from '@/lib/kube/fetches';
 import { Inquirer } from '@/lib/kube/inquirer';
 import { probe, readObject } from '@/lib/kube/look-ups';
 import { Reflector } from '@/lib/kube/reflector';
+import { readRequestShare } from '@/lib/kube/request-share';
+import type { RequestShare } from '@/lib/model/cost';
 import { sourceKey } from '@/lib/model/names';
-import { SECOND_MS } from '@/lib/model/time';
+import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { createClock } from './clock';
 import type { Feed } from './feed';
 import { LockSieve } from './lock-sieve';
@@ -17,6 +19,8 @@ import { LockSieve } from './lock-sieve';
 /** Ticks come ten times a second, so no input for this long means that we were not running. */
 const LEAST_PAUSE_MS = 1.5 * SECOND_MS;
 const CONCURRENT_READS = 8;
+/** The API server's metrics are costly to make, so all who look share one reading. */
+const SHARE_KEPT_MS = 5 * MINUTE_MS;
 
 interface Subject {
   cluster: string;
@@ -37,6 +41,7 @@ export class LiveFeed implements Feed {
     (answer) => this.report({ type: 'answer', answer }),
   );
   private deliver: ((input: Input) => void) | null = null;
+  private share: { at: number; reading: Promise<RequestShare> } | null = null;
   private lastInputAt: number;
   private ticker: NodeJS.Timeout | undefined;
 
@@ -93,6 +98,13 @@ export class LiveFeed implements Feed {
           this.report({ type: 'read', id: request.id, outcome });
         });
     }
+  }
+
+  requestShare(): Promise<RequestShare> {
+    const now = this.now();
+    if (!this.share || now - this.share.at > SHARE_KEPT_MS)
+      this.share = { at: now, reading: readRequestShare(this.client, this.lifetime.signal) };
+    return this.share.reading;
   }
 
   stop(): void {

@@ -3,6 +3,7 @@ import { Engine, type Memory } from '@/lib/engine/engine';
 import { History, type HistoryOptions } from '@/lib/history/history';
 import type { Store } from '@/lib/history/open-store';
 import type { Metrics } from '@/lib/metrics/metrics';
+import type { RequestShare } from '@/lib/model/cost';
 import type { OwnStatus } from '@/lib/model/status';
 import { toTimestamp } from '@/lib/model/time';
 import type { Storage } from '@/lib/model/view';
@@ -10,6 +11,7 @@ import type { Mode } from '@/lib/model/vocabulary';
 import { Notifier, type Audience } from '@/lib/notify/notifier';
 import { Hub } from '@/lib/stream/hub';
 import packageJson from '@/package.json';
+import { Advisor } from './advisor';
 import { Archive } from './archive';
 import { logChanges } from './change-log';
 import { drive } from './drive';
@@ -29,6 +31,7 @@ export class Monitor {
   readonly mode: Mode;
   readonly read: Reader;
   readonly archive: Archive;
+  readonly advisor: Advisor;
   readonly hub: Hub;
   readonly metrics: Metrics;
   private readonly engine: Engine;
@@ -48,6 +51,7 @@ export class Monitor {
       () => this.history.storage,
     );
     this.archive = new Archive(this.engine, this.history, this.read);
+    this.advisor = new Advisor(this.engine, this.read, this.archive);
     this.hub = new Hub(this.read);
     this.notifier = new Notifier(parts, {
       db: store.db,
@@ -68,6 +72,10 @@ export class Monitor {
       storage: this.storage(),
       receivers: this.notifier.couriers.map(({ status }) => status),
     };
+  }
+
+  async requestShare(): Promise<RequestShare> {
+    return (await this.parts.feed.requestShare?.()) ?? { state: 'unavailable' };
   }
 
   start(): void {

@@ -4,7 +4,7 @@ import { isAbout } from '@/lib/model/finding-filter';
 import type { ClusterSummary } from '@/lib/model/view';
 import type { Status } from '@/lib/model/vocabulary';
 
-function noLocks(): Record<Status, number> {
+export function noLocks(): Record<Status, number> {
   return { expired: 0, late: 0, released: 0, unknown: 0, renewing: 0, held: 0, dormant: 0 };
 }
 
