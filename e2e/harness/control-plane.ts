@@ -17,6 +17,7 @@ export const CONTROL_PLANE_PROGRAMS = [
 ];
 
 const GROUPS = {
+  Deployment: '/apis/apps/v1',
   Lease: '/apis/coordination.k8s.io/v1',
   Role: '/apis/rbac.authorization.k8s.io/v1',
   RoleBinding: '/apis/rbac.authorization.k8s.io/v1',
@@ -109,6 +110,13 @@ export class ControlPlane {
     return JSON.parse(answer);
   }
 
+  async get(kind, namespace, name) {
+    const path = `${collectionOf({ kind, metadata: { namespace } })}/${name}`;
+    const { ok, answer } = await this.call('GET', path);
+    if (!ok) throw new Error(answer);
+    return JSON.parse(answer);
+  }
+
   applyAll(objects) {
     const queue = new PQueue({ concurrency: 8 });
     return queue.addAll(objects.map((object) => () => this.apply(object)));
@@ -179,10 +187,9 @@ export class ControlPlane {
     const users = [`${tokens.admin},admin,1,"system:masters"`, `${tokens.viewer},viewer,2`];
     writeFileSync(sandbox.path('tokens.csv'), users.join('\n'));
 
-    const openssl = sandbox.start(findProgram('openssl'), [
+    await sandbox.run(findProgram('openssl'), [
       ...'req -x509 -newkey rsa:2048 -nodes -days 1 -keyout client.key -out client.crt'.split(' '),
       ...['-subj', '/CN=certified/O=system:masters'],
     ]);
-    if ((await openssl.exited) !== 0) throw new Error(openssl.output);
   }
 }

@@ -14,8 +14,11 @@ export async function check(sandbox, args) {
 }
 
 /** Runs it on a free port and waits for it to print its URL. */
-export async function serve(sandbox, args, env = {}) {
-  const running = runLeasewatch(sandbox, args, { LEASEWATCH_PORT: '0', ...env });
+export function serve(sandbox, args, env = {}) {
+  return untilServing(runLeasewatch(sandbox, args, { LEASEWATCH_PORT: '0', ...env }));
+}
+
+export async function untilServing(running) {
   const [, url] = await until('leasewatch to print its URL', () => {
     if (running.hasExited) throw new Error(running.output);
     return /is serving (\S+)\n/.exec(running.output);

@@ -35,13 +35,14 @@ export class Sandbox {
   }
 
   /** The environment is bare, so that nothing can fall back to the machine's own cluster. */
-  start(command, args, env = {}) {
+  start(command, args, env = {}, cwd = this.directory) {
     const { directory } = this;
     const child = spawn(command, args.map(String), {
-      cwd: directory,
+      cwd,
       env: { PATH: process.env.PATH, HOME: directory, TMPDIR: directory, ...env },
     });
     const started = {
+      pid: child.pid,
       output: '',
       stdout: '',
       hasExited: false,
@@ -49,6 +50,7 @@ export class Sandbox {
         started.hasExited = true;
         return code;
       }),
+      onOutput: (listener) => child.stdout.on('data', listener),
       signal: (name) => child.kill(name),
       stop(name = 'SIGKILL') {
         child.kill(name);
@@ -61,6 +63,13 @@ export class Sandbox {
     child.stdout.on('data', (text) => (started.stdout += text));
     this.#running.push(started);
     return started;
+  }
+
+  /** Runs a command to its end, which must be a success, and returns what it printed. */
+  async run(...command) {
+    const running = this.start(...command);
+    if ((await running.exited) !== 0) throw new Error(running.output);
+    return running.stdout;
   }
 
   async close() {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const EXIT = { ok: 0, found: 1, undelivered: 1, cannotJudge: 2 } as const;
+export const EXIT = { ok: 0, found: 1, undelivered: 1, forbidden: 1, cannotJudge: 2 } as const;
 
 const POLL_MS = 100;
 

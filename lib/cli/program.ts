@@ -8,6 +8,7 @@ import { resolveOptions } from '@/lib/config/options';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import packageJson from '@/package.json';
 import { check } from './check';
+import { doctor, doctorFlags } from './doctor';
 import { EXIT, exit } from './lifetime';
 import { notifyTest } from './notify-test';
 import { record } from './record';
@@ -77,6 +78,11 @@ export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void>
     program.command('notify-test').description('send a test to each receiver, and exit'),
     serveFlags,
     notifyTest,
+  );
+  define(
+    program.command('doctor').description('list missing permissions, and what each would add'),
+    doctorFlags,
+    doctor,
   );
   program.addHelpText('after', () => `\n${serveCommand.helpInformation()}`);
 

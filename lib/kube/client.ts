@@ -54,9 +54,13 @@ export class Client {
     return this.successful(await this.send(call), call);
   }
 
-  async reviewAccess(spec: object, patience: Pick<Call, 'timeoutMs' | 'signal'>): Promise<unknown> {
-    const call = { path: '/apis/authorization.k8s.io/v1/subjectaccessreviews', ...patience };
-    const review = { apiVersion: 'authorization.k8s.io/v1', kind: 'SubjectAccessReview', spec };
+  async reviewAccess(
+    spec: object,
+    patience: Pick<Call, 'timeoutMs' | 'signal'>,
+    kind: 'SubjectAccessReview' | 'SelfSubjectAccessReview' = 'SubjectAccessReview',
+  ): Promise<unknown> {
+    const call = { path: `/apis/authorization.k8s.io/v1/${kind.toLowerCase()}s`, ...patience };
+    const review = { apiVersion: 'authorization.k8s.io/v1', kind, spec };
     const response = await this.successful(await this.send(call, JSON.stringify(review)), call);
     return parseJson(await this.readBody(response, MAX_ERROR_BYTES, call.timeoutMs));
   }

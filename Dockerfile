@@ -1,0 +1,27 @@
+ARG NODE_IMAGE=node:24-slim
+
+FROM ${NODE_IMAGE} AS build
+WORKDIR /src
+COPY . .
+# Installs what the build needs, and builds.
+RUN npm run prepare
+
+# The build has everything else bundled in, so this is SQLite's native library alone.
+FROM ${NODE_IMAGE} AS modules
+WORKDIR /src
+COPY package.json package-lock.json ./
+RUN npm ci --omit=dev --ignore-scripts
+RUN mkdir data
+
+FROM ${NODE_IMAGE}
+WORKDIR /app
+COPY package.json LICENSE ./
+COPY --chmod=755 bin/leasewatch.js bin/leasewatch
+COPY --from=modules /src/node_modules node_modules
+COPY --from=build /src/dist dist
+COPY --from=modules --chown=1000:1000 /src/data /data
+ENV PATH=/app/bin:${PATH} LEASEWATCH_HOST=0.0.0.0 LEASEWATCH_DATA_DIR=/data
+USER 1000:1000
+EXPOSE 3000
+VOLUME /data
+ENTRYPOINT ["leasewatch"]

@@ -1,0 +1,41 @@
+import { expect, needsControlPlane, test } from './harness/fixtures';
+import { runLeasewatch } from './harness/leasewatch';
+import { freePort } from './harness/processes';
+
+needsControlPlane();
+
+async function doctor(sandbox, args) {
+  const running = runLeasewatch(sandbox, ['doctor', ...args]);
+  return [await running.exited, running.output];
+}
+
+test('doctor fails for want of Leases alone, and says what the rest would add', async ({
+  plane,
+  sandbox,
+  team: { namespace },
+}) => {
+  await plane.allowViewer(namespace, ['leases', 'pods'], ['list', 'watch']);
+  const viewer = ['--kubeconfig', plane.kubeconfig({ user: { token: plane.tokens.viewer } })];
+  const [everywhere, atHome] = await Promise.all([
+    doctor(sandbox, viewer),
+    doctor(sandbox, [...viewer, '--namespace', namespace]),
+  ]);
+  expect(everywhere).toEqual([1, expect.stringContaining('✖ leases (required)')]);
+  expect(atHome).toEqual([0, expect.stringContaining('✓ leases')]);
+  expect(atHome[1]).toMatch(RegExp(`get pods in ${namespace}\n +Would add: +each holder's Pod`));
+});
+
+test('doctor gives no verdict where it could not ask', async ({ plane, sandbox }) => {
+  const nowhere = { server: `https://127.0.0.1:${await freePort()}` };
+  const outcomes = await Promise.all([
+    doctor(sandbox, ['--kubeconfig', plane.kubeconfig({ user: { token: 'expired' } })]),
+    doctor(sandbox, ['--kubeconfig', plane.kubeconfig({ cluster: nowhere })]),
+    doctor(sandbox, []),
+  ]);
+  expect(outcomes).toEqual(
+    ['answered 401', 'ECONNREFUSED', 'no cluster'].map((cause) => [
+      2,
+      expect.stringContaining(cause),
+    ]),
+  );
+});

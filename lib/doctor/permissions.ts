@@ -1,0 +1,121 @@
+// Everything that leasewatch asks of an API server. The chart grants the same, and a test holds
+// the two together.
+
+/** One thing to do to a resource, or to a URL that is none. */
+export type Attributes =
+  | { verb: string; group: string; resource: string; namespace?: string; name?: string }
+  | { verb: string; path: string };
+
+export interface Permission {
+  /** Its key under `permissions` in the chart, if it can be turned off there. */
+  name: string;
+  isInChart: boolean;
+  scope: 'namespace' | 'cluster';
+  needs: Attributes[];
+  /** Completes "It would add…". */
+  adds: string;
+  /** What else it lets the account read. */
+  caution?: string;
+}
+
+const WATCH = ['get', 'list', 'watch'];
+
+function on(group: string, resources: string[], verbs: string[]): Attributes[] {
+  return resources.flatMap((resource) => verbs.map((verb) => ({ verb, group, resource })));
+}
+
+export const PERMISSIONS: Permission[] = [
+  {
+    name: 'leases',
+    isInChart: false,
+    scope: 'namespace',
+    // With no `get`, a Lease is read by listing it.
+    needs: on('coordination.k8s.io', ['leases'], ['list', 'watch']),
+    adds: 'every verdict on an election or a Node',
+  },
+  {
+    name: 'configMaps',
+    isInChart: true,
+    scope: 'namespace',
+    needs: on('', ['configmaps'], WATCH),
+    adds: 'locks kept in ConfigMaps, and whether their migration is safe',
+    caution: 'the data of every ConfigMap, though leasewatch asks only for metadata',
+  },
+  {
+    name: 'endpoints',
+    isInChart: true,
+    scope: 'namespace',
+    needs: on('', ['endpoints'], WATCH),
+    adds: 'locks kept in Endpoints, and whether their migration is safe',
+  },
+  {
+    name: 'pods',
+    isInChart: true,
+    scope: 'namespace',
+    needs: on('', ['pods'], ['get', 'list']),
+    adds: "each holder's Pod, Node, restarts and last exit, and its standbys",
+    caution: 'whole Pod specs, with any secret written plainly in env or args',
+  },
+  {
+    name: 'workloads',
+    isInChart: true,
+    scope: 'namespace',
+    needs: on('apps', ['deployments', 'statefulsets', 'daemonsets'], ['get', 'list']),
+    adds: 'whether a controller with no leader was uninstalled or scaled to zero',
+    caution: 'their Pod templates',
+  },
+  {
+    name: 'events',
+    isInChart: true,
+    scope: 'namespace',
+    needs: on('', ['events'], ['list']),
+    adds: 'changes of leader from the hour before leasewatch started',
+  },
+  {
+    name: 'nodes',
+    isInChart: true,
+    scope: 'cluster',
+    needs: on('', ['nodes'], WATCH),
+    adds: "leaked node leases, a stall's zone, and whether a silent Node is being removed",
+  },
+  {
+    name: 'clusterIdentity',
+    isInChart: true,
+    scope: 'cluster',
+    needs: [{ verb: 'get', group: '', resource: 'namespaces', name: 'kube-system' }],
+    adds: "history that outlasts a change of the API server's address or authority",
+  },
+  {
+    name: 'webhooks',
+    isInChart: true,
+    scope: 'cluster',
+    needs: on(
+      'admissionregistration.k8s.io',
+      ['validatingwebhookconfigurations', 'mutatingwebhookconfigurations'],
+      ['list'],
+    ),
+    adds: 'the admission webhooks that renewals pass through, when they stall',
+  },
+  {
+    name: 'accessReviews',
+    isInChart: true,
+    scope: 'cluster',
+    needs: on('authorization.k8s.io', ['subjectaccessreviews'], ['create']),
+    adds: '--authorize rbac, and migrated controllers that may still write their old lock',
+    caution: 'answers about what anybody may do',
+  },
+  {
+    name: 'apiServerMetrics',
+    isInChart: true,
+    scope: 'cluster',
+    needs: [{ verb: 'get', path: '/metrics' }],
+    adds: "Leases' share of all requests to the API server",
+  },
+  {
+    name: 'readiness',
+    isInChart: false,
+    scope: 'cluster',
+    needs: [{ verb: 'get', path: '/readyz' }],
+    adds: 'whether etcd is failing, when renewals stall',
+  },
+];
