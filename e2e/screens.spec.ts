@@ -3,11 +3,12 @@ import { expect, test } from './harness/fixtures';
 import { screenOf } from './harness/screens';
 
 const LOCK = '/locks/kube-system/kube-scheduler';
+const SCREENS = ['/timeline', '/findings', '/nodes', '/migration', '/cost', '/status'];
 
 test('search, filters and order are held in the URL', async ({ page, demo }) => {
   const screen = screenOf(page);
   await page.goto(demo.url);
-  await expect(screen.rows).toHaveCount(30);
+  await expect(screen.rows).toHaveCount(33);
   await page.keyboard.press('/');
   await page.keyboard.type('ebs external');
   await expect(screen.rows).toHaveCount(3);
@@ -36,7 +37,7 @@ test('a search with no result offers the ways out', async ({ page, demo }) => {
 
 test('nonsense in the URL falls back to the defaults', async ({ page, demo }) => {
   await page.goto(`${demo.url}?role=x&status=y&sort=z&limit=-1&tz=mars&theme=7`);
-  await expect(screenOf(page).rows).toHaveCount(30);
+  await expect(screenOf(page).rows).toHaveCount(33);
 });
 
 test('findings can be filtered, and each opens its evidence and commands', async ({
@@ -117,8 +118,11 @@ for (const [colorScheme, width] of [
   }) => {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 900 });
-    const [finding] = await demo.findings('resolved');
-    for (const path of ['', LOCK, '/timeline', '/findings', `/findings/${finding.id}`]) {
+    const findings = await demo.findings('resolved');
+    const details = ['renewal-late', 'shared-stall'].map(
+      (kind) => `/findings/${findings.find((each) => each.kind === kind).id}`,
+    );
+    for (const path of ['', LOCK, ...SCREENS, ...details]) {
       await page.goto(demo.url + path);
       await expect(screenOf(page).connection).toHaveText('live');
       await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);

@@ -15,9 +15,8 @@ import { formatDuration } from '@/lib/model/time';
 import { formatDateTime } from '../ui/format-time';
 import { useDisplayParams } from '../url/params';
 import { durationTicks, PLOT_INSET, timeTicks } from './scales';
+import { color, TICK } from './theme';
 
-const color = (token: string) => `var(--color-${token})`;
-const TICK = { fill: color('muted'), fontSize: 11 };
 const MOST_MARKS = 100;
 const MOST_LABELS = 6;
 

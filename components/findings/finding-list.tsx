@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { Finding } from '@/lib/model/finding';
+import { troubleTimes } from '@/lib/model/incident';
 import { AppLink } from '../ui/app-link';
 import { SeverityBadge } from '../ui/badges';
 import { Elapsed, Time } from '../ui/time';
@@ -19,16 +20,22 @@ export function FindingList({ findings }: { findings: Finding[] }) {
               {finding.summary} <span className="text-muted">{finding.resolution}</span>
             </span>
             <span className="flex items-center gap-1 text-muted">
-              <span>
-                {finding.resolvedAt === null ? 'since ' : 'at '}
-                <Time at={finding.since} />, for{' '}
-                <Elapsed since={finding.since} until={finding.resolvedAt} />
-              </span>
+              <When finding={finding} />
               <ChevronRight aria-hidden className="size-4" />
             </span>
           </AppLink>
         </li>
       ))}
     </ul>
+  );
+}
+
+function When({ finding }: { finding: Finding }) {
+  const { start, end } = troubleTimes(finding);
+  return (
+    <span>
+      {end === null ? 'since ' : 'at '}
+      <Time at={start} />, for <Elapsed since={start} until={end} />
+    </span>
   );
 }

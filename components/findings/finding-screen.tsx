@@ -1,6 +1,8 @@
 'use client';
 
+import { useState } from 'react';
 import type { Finding } from '@/lib/model/finding';
+import { troubleTimes } from '@/lib/model/incident';
 import { lockKey } from '@/lib/model/names';
 import type { Page } from '@/lib/model/view';
 import { useFindingsVersion, useResource } from '../live/use-resource';
@@ -11,6 +13,7 @@ import { Headline } from '../ui/headline';
 import { NextSteps } from '../ui/next-steps';
 import { Panel } from '../ui/panel';
 import { Placeholder } from '../ui/placeholder';
+import { ShowMore } from '../ui/show-more';
 import { Elapsed, Time } from '../ui/time';
 import { toneOfSeverity } from '../ui/tone';
 import { usePathParams } from '../url/params';
@@ -19,6 +22,18 @@ import { EvidenceList } from './evidence-list';
 import { FindingCharts } from './finding-charts';
 import { FindingExports } from './finding-exports';
 import { FindingList } from './finding-list';
+import { GuidancePanel } from './guidance-panel';
+import { StallBands } from './stall-bands';
+
+/** Any more are told in the evidence. */
+const MOST_LOCKS = 2;
+const FIRST_CHILDREN = 8;
+
+const CONFIDENCE = {
+  confirmed: 'How sure we are: we saw all of it.',
+  likely: 'How sure we are: we saw all but one link of it.',
+  inferred: 'How sure we are: we worked it out from what we saw before and after.',
+};
 
 export function FindingScreen() {
   const { id = '' } = usePathParams();
@@ -59,24 +74,35 @@ export function FindingScreen() {
           <NextSteps steps={finding.nextSteps} />
         </Panel>
       </div>
+      {finding.stall && (
+        <StallBands key={`bands of ${id}`} finding={finding} stall={finding.stall} />
+      )}
       {lock && finding.timings && (
         <FindingCharts key={id} finding={finding} lock={lock} timings={finding.timings} />
       )}
       <Children key={`children of ${id}`} parentId={id} />
+      <GuidancePanel kind={finding.kind} />
     </>
   );
 }
 
 function Labels({ finding }: { finding: Finding }) {
+  const locks = finding.locks.length > MOST_LOCKS ? [] : finding.locks;
   return (
     <p className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
       <SeverityBadge finding={finding} />
       <Tag>{finding.kind}</Tag>
-      {finding.locks.map((lock) => (
+      <Tag title={CONFIDENCE[finding.confidence]}>{finding.confidence}</Tag>
+      {locks.map((lock) => (
         <AppLink key={lockKey(lock)} to={lockPath(lock)} className="min-w-0 wrap-anywhere link">
           {lockKey(lock)}
         </AppLink>
       ))}
+      {finding.kind === 'orphaned-node-lease' || finding.stall?.nodeCount ? (
+        <AppLink to="/nodes" className="link">
+          Nodes
+        </AppLink>
+      ) : null}
       {finding.parentId !== null && (
         <AppLink to={findingPath(finding.parentId)} className="link">
           Part of a larger finding
@@ -87,11 +113,13 @@ function Labels({ finding }: { finding: Finding }) {
 }
 
 function FindingHeadline({ finding }: { finding: Finding }) {
-  const { severity, summary, since, resolvedAt } = finding;
+  const { severity, summary, resolvedAt } = finding;
+  const { start, end } = troubleTimes(finding);
+  const state = end === null ? 'Open. Since' : 'Over, unless it comes back. From';
   const span = (
     <>
-      {resolvedAt === null ? 'Open. Since ' : 'Resolved. From '}
-      <Time at={since} />, for <Elapsed since={since} until={resolvedAt} />
+      {resolvedAt === null ? state : 'Resolved. From'} <Time at={start} />, for{' '}
+      <Elapsed since={start} until={end} />
     </>
   );
   return (
@@ -106,12 +134,14 @@ function FindingHeadline({ finding }: { finding: Finding }) {
 }
 
 function Children({ parentId }: { parentId: string }) {
-  const url = apiUrl('/findings', { parentId, state: 'all' });
+  const [limit, setLimit] = useState(FIRST_CHILDREN);
+  const url = apiUrl('/findings', { parentId, state: 'all', limit });
   const { data } = useResource<Page<Finding>>(url, { version: useFindingsVersion() });
   if (!data?.total) return null;
   return (
     <Panel title="Findings that this one explains">
       <FindingList findings={data.items} />
+      <ShowMore shown={data.items.length} total={data.total} onLimit={setLimit} />
     </Panel>
   );
 }

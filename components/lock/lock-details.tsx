@@ -1,14 +1,21 @@
 import { isAbout } from '@/lib/model/finding-filter';
+import type { HolderFacts, HolderReport } from '@/lib/model/holder';
 import type { Lock } from '@/lib/model/lock';
-import { speakingKind } from '@/lib/model/lock-kind';
+import { isTunable, speakingKind } from '@/lib/model/lock-kind';
 import {
   describeNode,
+  describePod,
   findHolderPod,
   listElectionEvents,
+  readLog,
   readRecord,
 } from '@/lib/model/next-steps';
 import { FindingList } from '../findings/finding-list';
+import { EarlierEvents } from '../holder/earlier-events';
+import { HolderPanel } from '../holder/holder-panel';
 import { useLive } from '../live/live-provider';
+import { useResource } from '../live/use-resource';
+import { TimingPanel } from '../timings/timing-panel';
 import { DownloadLink } from '../ui/download-link';
 import { NextSteps } from '../ui/next-steps';
 import { Panel } from '../ui/panel';
@@ -31,6 +38,9 @@ export function LockDetails({ lock }: { lock: Lock }) {
     [isLiveAndShort(range) && lock.silentSince, lock.status].join(),
   );
   const { history } = past;
+  const { data: holder } = useResource<HolderReport>(apiUrl(`${lockPath(lock)}/holder`), {
+    version: [lock.holder, lock.status, lock.workload?.name].join(),
+  });
 
   const findings = (view?.findings ?? []).filter((finding) => isAbout(finding, lock));
   const { cadenceMs, lateAfterMs } = lock;
@@ -47,6 +57,7 @@ export function LockDetails({ lock }: { lock: Lock }) {
         </section>
       )}
       <LockFacts lock={lock} />
+      {holder?.facts && <HolderPanel lock={lock} facts={holder.facts} />}
       {cadenceMs !== null && lateAfterMs !== null && (
         <HistoryPanel
           title="Renewal latency"
@@ -62,6 +73,9 @@ export function LockDetails({ lock }: { lock: Lock }) {
           <DownloadLink href={download('csv')}>CSV</DownloadLink>
         </HistoryPanel>
       )}
+      {isTunable(lock.role, lock.records) &&
+        lock.status !== 'dormant' &&
+        lock.leaseDurationSeconds !== null && <TimingPanel lock={lock} />}
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <div className="min-w-0 space-y-4">
           {lock.role === 'election' && history && (
@@ -69,12 +83,13 @@ export function LockDetails({ lock }: { lock: Lock }) {
               <TermList history={history} />
             </Panel>
           )}
+          <EarlierEvents events={holder?.earlierEvents ?? []} />
           <Panel title="Records">
             <RecordList records={lock.records} />
           </Panel>
         </div>
         <Panel title="What to run">
-          <NextSteps steps={stepsFor(lock, cluster?.context ?? null)} />
+          <NextSteps steps={stepsFor(lock, holder?.facts ?? null, cluster?.context ?? null)} />
         </Panel>
       </div>
       <EarlierFindings lock={lock} />
@@ -82,9 +97,12 @@ export function LockDetails({ lock }: { lock: Lock }) {
   );
 }
 
-function stepsFor(lock: Lock, context: string | null) {
+function stepsFor(lock: Lock, facts: HolderFacts | null, context: string | null) {
   const read = readRecord(context, lock, speakingKind(lock));
   if (lock.role === 'node') return [describeNode(context, lock.name), read];
+  const events = lock.role === 'election' ? [listElectionEvents(context, lock)] : [];
+  if (facts?.state === 'found' && facts.pod)
+    return [describePod(context, facts.pod), readLog(context, facts.pod), ...events, read];
   const pod = lock.lastHolder === null ? [] : [findHolderPod(context, lock, lock.lastHolder)];
-  return [...pod, ...(lock.role === 'election' ? [listElectionEvents(context, lock)] : []), read];
+  return [...pod, ...events, read];
 }

@@ -2,13 +2,16 @@ import type { Finding } from '@/lib/model/finding';
 import type { Lock } from '@/lib/model/lock';
 import { speakingKind } from '@/lib/model/lock-kind';
 import { SECOND_MS } from '@/lib/model/time';
-import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
+import { RESOURCE_OF_KIND, type FindingKind } from '@/lib/model/vocabulary';
 import { useLive } from '../live/live-provider';
 import { useNow } from '../live/server-clock';
 import { isBlind } from '../overview/verdict';
 import { Headline } from '../ui/headline';
 import { toneOfLock, toneOfSeverity } from '../ui/tone';
 import { stateSentence } from './state-sentence';
+
+/** The findings that say more of a lock's present state than its status does. */
+const ALARMS: FindingKind[] = ['leaderless', 'split-lock', 'holder-gone'];
 
 export function LockHeadline({ lock, findings }: { lock: Lock; findings: Finding[] }) {
   const { cluster, connection } = useLive();
@@ -19,18 +22,11 @@ export function LockHeadline({ lock, findings }: { lock: Lock; findings: Finding
     (each) => each.resource === resource && (each.namespace ?? lock.namespace) === lock.namespace,
   );
   const inSight = connection.state !== 'lost' && source !== undefined && !isBlind(source);
-  const leaderless = inSight ? findings.find(({ kind }) => kind === 'leaderless') : undefined;
+  const alarm = inSight ? findings.find(({ kind }) => ALARMS.includes(kind)) : undefined;
 
-  const [claim, detail] = stateSentence(lock, {
-    now,
-    inSight,
-    leaderless: leaderless !== undefined,
-  });
+  const [claim, detail] = stateSentence(lock, { now, inSight, alarm: alarm?.kind ?? null });
   return (
-    <Headline
-      label="State"
-      tone={leaderless ? toneOfSeverity(leaderless.severity) : toneOfLock(lock)}
-    >
+    <Headline label="State" tone={alarm ? toneOfSeverity(alarm.severity) : toneOfLock(lock)}>
       <strong className="font-semibold">{claim}</strong> {detail}
     </Headline>
   );

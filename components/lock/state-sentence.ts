@@ -1,18 +1,20 @@
 import type { Lock } from '@/lib/model/lock';
 import { shortHolder } from '@/lib/model/names';
 import { formatDuration, SECOND_MS } from '@/lib/model/time';
+import type { FindingKind } from '@/lib/model/vocabulary';
 
 interface Circumstances {
   now: number;
   /** Whether we can see the lock at all at this moment. */
   inSight: boolean;
-  /** Whether a `leaderless` finding is open for it. */
-  leaderless: boolean;
+  /** The open finding that overrides its status, if there is one. */
+  alarm: FindingKind | null;
 }
 
 /** A lock's state: a short claim, and then what backs it or what follows from it. */
 export function stateSentence(lock: Lock, circumstances: Circumstances): [string, string] {
-  const { now, inSight, leaderless } = circumstances;
+  const { now, inSight, alarm } = circumstances;
+  const leaderless = alarm === 'leaderless';
   const holder = shortHolder(lock.lastHolder ?? 'Nobody');
   const silenceMs = now - Date.parse(lock.silentSince ?? '');
   const silence = formatDuration(Math.max(1, Math.floor(silenceMs / SECOND_MS)) * SECOND_MS);
@@ -28,6 +30,10 @@ export function stateSentence(lock: Lock, circumstances: Circumstances): [string
   if (!inSight) return ['Unknown.', 'We cannot see this lock at the moment.'];
   const unreadable = lock.records.find(({ speaks }) => speaks)?.unreadable;
   if (unreadable) return ['Unreadable.', `Its record cannot be read: ${unreadable}.`];
+  if (alarm === 'split-lock')
+    return ['Two replicas lead at once.', 'Each renews a record that the other does not read.'];
+  if (alarm === 'holder-gone')
+    return ['Its holder may be gone.', 'No standby can take over while the lock stays held.'];
 
   switch (lock.status) {
     case 'renewing': {

@@ -41,6 +41,7 @@ export function TermList({ history }: { history: LockHistory }) {
             </span>
             <Tag>{term.ending ?? 'current'}</Tag>
           </p>
+          {term.succession && <p className="text-muted">{term.succession.text}</p>}
           <Handover term={term} next={next} />
         </li>
       ))}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Lock } from '@/lib/model/lock';
 import { lockKey, shortHolder } from '@/lib/model/names';
+import { describeWorkload } from '@/lib/model/pods';
 import type { SortKey } from '@/lib/model/vocabulary';
 import { Sparkline } from '../charts/sparkline';
 import { AppLink } from '../ui/app-link';
@@ -68,6 +69,7 @@ function Name({ lock }: { lock: Lock }) {
           </span>
           <span className="font-medium">{lock.name}</span>
         </AppLink>
+        <Workload lock={lock} />
         {legacy && !unreadable && (
           <span className="hidden sm:flex">
             <Tag>{legacy.kind}</Tag>
@@ -82,6 +84,19 @@ function Name({ lock }: { lock: Lock }) {
         <SilenceBar lock={lock} />
       </div>
     </>
+  );
+}
+
+/** A lock may be named by a hash and its holder by a UUID. Then only the workload says what it is. */
+function Workload({ lock: { name, lastHolder, workload } }: { lock: Lock }) {
+  if (!workload || `${name} ${lastHolder}`.includes(workload.name)) return null;
+  return (
+    <span
+      title={describeWorkload(workload)}
+      className="min-w-0 shrink-[1000] truncate text-xs text-muted max-sm:hidden"
+    >
+      {workload.name}
+    </span>
   );
 }
 

@@ -6,24 +6,34 @@ const MOST_SHOWN = 4;
 
 /** The worst few that nothing else explains. Advice waits on the Findings screen. */
 export function OpenFindings() {
-  const findings = useFindingsInScope().filter(
-    ({ parentId, severity }) => parentId === null && severity !== 'advice',
-  );
+  const roots = useFindingsInScope().filter(({ parentId }) => parentId === null);
+  const alarms = roots.filter(({ severity }) => severity !== 'advice');
+  const advice = roots.length - alarms.length;
+  const hasMore = alarms.length > MOST_SHOWN;
   return (
-    <section aria-label="Open findings" className="overflow-hidden card">
-      {findings.length === 0 && (
-        <p className="flex flex-wrap justify-between gap-x-4 px-4 py-2.5 text-muted">
-          No open warning or critical finding.
-          <AppLink to="/findings" className="link">
-            Earlier findings
-          </AppLink>
+    <section aria-label="Open findings" className="divide-y overflow-hidden card">
+      {alarms.length > 0 && <FindingList findings={alarms.slice(0, MOST_SHOWN)} />}
+      {(alarms.length === 0 || hasMore || advice > 0) && (
+        <p className="flex flex-wrap gap-x-5 px-4 py-2.5 text-muted">
+          {alarms.length === 0 && (
+            <span className="mr-auto">No open warning or critical finding.</span>
+          )}
+          {hasMore && (
+            <AppLink to="/findings" query={{ state: 'open' }} className="link">
+              All open findings
+            </AppLink>
+          )}
+          {advice > 0 && (
+            <AppLink to="/findings" query={{ state: 'open', severity: 'advice' }} className="link">
+              Advice ({advice})
+            </AppLink>
+          )}
+          {alarms.length === 0 && (
+            <AppLink to="/findings" className="link">
+              Earlier findings
+            </AppLink>
+          )}
         </p>
-      )}
-      <FindingList findings={findings.slice(0, MOST_SHOWN)} />
-      {findings.length > MOST_SHOWN && (
-        <AppLink to="/findings" query={{ state: 'open' }} className="block border-t px-4 py-2 link">
-          All open findings
-        </AppLink>
       )}
     </section>
   );

@@ -13,6 +13,11 @@ function verdictOf(cluster, namespace = null) {
 const stale = (ageMs) =>
   lease('old', { holder: 'a', duration: 15, acquired: T0 - 2 * WEEK, renewed: T0 - ageMs });
 
+function stallWithThree(cluster, seconds) {
+  cluster.elector('third');
+  cluster.wait(20).stall(seconds).wait(5);
+}
+
 test.each([
   ['ok: All 2 elections have a leader', () => undefined],
   ['ok: All 2 elections have a leader', (cluster) => cluster.write(stale(WEEK))],
@@ -25,6 +30,11 @@ test.each([
   [
     'warning: 1 of 1 node is silent',
     (cluster) => cluster.write(node('n')).write(nodeLease('n', T0)).wait(60),
+  ],
+  ['warning: The control plane stalled for 9 s', (cluster) => stallWithThree(cluster, 8)],
+  [
+    'warning: All 2 elections have a leader, with 1 warning',
+    (cluster, web) => web.delete() && cluster.wait(10),
   ],
   ['neutral: Cannot see Leases', (cluster) => cluster.disconnect()],
   ['critical: Cannot see Leases', (cluster) => cluster.disconnect().wait(31)],

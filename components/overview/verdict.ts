@@ -3,6 +3,7 @@ import { describeSource } from '@/lib/model/names';
 import type { Source } from '@/lib/model/source';
 import type { ClusterSummary } from '@/lib/model/view';
 import type { Status } from '@/lib/model/vocabulary';
+import { plural } from '@/lib/model/words';
 import type { Tone } from '../ui/tone';
 
 export interface Verdict {
@@ -63,7 +64,17 @@ export function judgeCluster(
   };
   if (leaderless.some(({ severity }) => severity === 'critical'))
     return { tone: 'critical', ...noLeader };
+  const splits = ofKind('split-lock');
+  if (splits.length > 0) {
+    const text = elections(splits.length, ['has two leaders', 'have two leaders']);
+    return { tone: 'critical', text, finding: only(splits) };
+  }
+  const roots = findings.filter(({ kind, parentId }) => kind !== 'blind' && parentId === null);
+  const critical = roots.find(({ severity }) => severity === 'critical');
+  if (critical) return { tone: 'critical', text: gistOf(critical) };
   if (blind.length > 0) return judgeBlindness(blind, ofKind('blind'));
+  const [stall] = ofKind('shared-stall');
+  if (stall) return { tone: 'warning', text: gistOf(stall) };
   if (leaderless.length > 0) return { tone: 'warning', ...noLeader };
 
   const silent = election.late + election.expired;
@@ -99,11 +110,21 @@ export function judgeCluster(
       text: elections(unknown, ['is not confirmed yet', 'are not confirmed yet']),
     };
   }
-  if (total === 0) return { tone: 'neutral', text: 'No election is running' };
-  return {
-    tone: 'ok',
-    text: total === 1 ? 'The one election has a leader' : `All ${total} elections have a leader`,
-  };
+  const warnings = roots.filter(({ severity }) => severity === 'warning').length;
+  return judgeCalm(total, warnings);
+}
+
+function judgeCalm(elections: number, warnings: number): Verdict {
+  const all = `All ${elections.toLocaleString('en')} elections have a leader`;
+  const text = ['No election is running', 'The one election has a leader'][elections] ?? all;
+  if (warnings > 0)
+    return { tone: 'warning', text: `${text}, with ${plural(warnings, 'warning')}` };
+  return { tone: elections === 0 ? 'neutral' : 'ok', text };
+}
+
+/** A summary up to its details. */
+function gistOf({ summary }: Finding): string {
+  return summary.replace(/(: .*|\.)$/s, '');
 }
 
 function judgeBlindness(blind: Source[], findings: Finding[]): Verdict {

@@ -41,6 +41,15 @@ export function Header({ cluster, mode }: { cluster: string; mode: Mode }) {
           <Tab to="/findings" isCurrent={screen === 'findings'}>
             Findings <OpenCount />
           </Tab>
+          <Tab to="/nodes" isCurrent={screen === 'nodes'}>
+            Nodes
+          </Tab>
+          <Tab to="/migration" isCurrent={screen === 'migration'}>
+            Migration
+          </Tab>
+          <Tab to="/cost" isCurrent={screen === 'cost'}>
+            Cost
+          </Tab>
         </nav>
         <div className="ml-auto flex items-center sm:gap-1.5">
           <ConnectionBadge mode={mode} />

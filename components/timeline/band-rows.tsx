@@ -1,13 +1,11 @@
-import clsx from 'clsx';
 import type { Band, Timeline } from '@/lib/model/history';
 import { lockKey } from '@/lib/model/names';
 import type { Span } from '@/lib/model/spans';
-import { placeOn, timeTicks } from '../charts/scales';
 import { stretchesOn } from '../charts/stretches';
 import { TermBand } from '../charts/term-band';
+import { TimeAxis } from '../charts/time-axis';
 import { ZoomArea } from '../charts/zoom-area';
 import { AppLink } from '../ui/app-link';
-import { useDisplayParams } from '../url/params';
 import { lockPath } from '../url/paths';
 import type { Range } from '../url/range';
 
@@ -55,28 +53,6 @@ export function BandRows({ timeline, axis, range, onZoom }: Props) {
           ))}
         </ul>
       </ZoomArea>
-    </div>
-  );
-}
-
-function TimeAxis({ axis }: { axis: Span }) {
-  const [{ tz }] = useDisplayParams();
-  return (
-    <div aria-hidden className="sticky top-0 z-10 mb-1 bg-surface md:pl-80">
-      <div className="relative h-8 overflow-hidden text-xs text-muted">
-        {[...timeTicks(axis, tz)].map(([at, label], index) => (
-          <span
-            key={at}
-            style={{ left: placeOn(axis, { start: at, end: at }).left }}
-            className={clsx(
-              '@container absolute right-0 bottom-0 h-5 border-l border-mark pl-1',
-              index % 2 === 1 && 'max-sm:hidden',
-            )}
-          >
-            <span className="hidden @min-[3.25rem]:inline">{label}</span>
-          </span>
-        ))}
-      </div>
     </div>
   );
 }

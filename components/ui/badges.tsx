@@ -12,9 +12,8 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { Finding } from '@/lib/model/finding';
-import type { Lock } from '@/lib/model/lock';
 import type { Severity, Status } from '@/lib/model/vocabulary';
-import { TEXT, toneOfLock, toneOfSeverity, type Tone } from './tone';
+import { TEXT, toneOfLock, toneOfSeverity, type LockState, type Tone } from './tone';
 
 const STATUS_ICONS: Record<Status, LucideIcon> = {
   expired: OctagonX,
@@ -32,7 +31,7 @@ const SEVERITY_ICONS: Record<Severity, LucideIcon> = {
   advice: Info,
 };
 
-function Badge({ icon: Icon, tone, word }: { icon: LucideIcon; tone: Tone; word: string }) {
+export function Badge({ icon: Icon, tone, word }: { icon: LucideIcon; tone: Tone; word: string }) {
   return (
     <span className={clsx('flex items-center gap-1.5 font-medium whitespace-nowrap', TEXT[tone])}>
       <Icon aria-hidden className="size-3.5 shrink-0" strokeWidth={2.25} />
@@ -41,7 +40,7 @@ function Badge({ icon: Icon, tone, word }: { icon: LucideIcon; tone: Tone; word:
   );
 }
 
-export function StatusBadge({ lock }: { lock: Lock }) {
+export function StatusBadge({ lock }: { lock: LockState }) {
   return <Badge icon={STATUS_ICONS[lock.status]} tone={toneOfLock(lock)} word={lock.status} />;
 }
 

@@ -15,7 +15,10 @@ export function Command({ command }: { command: string }) {
   const Icon = copied ? Check : Copy;
   return (
     <div className="flex items-start gap-2 rounded-md bg-raised py-1 pr-1 pl-3 text-left text-ink">
-      <code ref={code} className="min-w-0 grow py-1 font-mono text-xs leading-5 wrap-anywhere">
+      <code
+        ref={code}
+        className="min-w-0 grow py-1 font-mono text-xs leading-5 wrap-anywhere whitespace-pre-wrap"
+      >
         {command}
       </code>
       <button

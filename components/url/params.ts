@@ -2,11 +2,14 @@
 
 import { useParams } from 'next/navigation';
 import { createParser, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { formatTimings, parseTimings } from '@/lib/model/survival';
 import {
+  COST_GROUPINGS,
   FINDING_KINDS,
   FINDING_STATES,
   MAX_PAGE_SIZE,
   MAX_SEARCH_LENGTH,
+  MIGRATION_STAGES,
   ROLES,
   SEVERITIES,
   SORT_KEYS,
@@ -34,6 +37,12 @@ const namespace = createParser({
   serialize: String,
 });
 
+const timings = createParser({
+  parse: parseTimings,
+  serialize: formatTimings,
+  eq: (a, b) => formatTimings(a) === formatTimings(b),
+});
+
 const display = {
   tz: parseAsStringLiteral(ZONES).withDefault('utc'),
   theme: parseAsStringLiteral(THEMES).withDefault('system'),
@@ -59,10 +68,24 @@ const findings = {
 
 const timeline = { q: search, namespace, limit };
 
+const trial = { try: timings };
+
+const migration = { stage: parseAsStringLiteral(MIGRATION_STAGES), namespace, limit };
+
+const cost = {
+  by: parseAsStringLiteral(COST_GROUPINGS).withDefault('lock'),
+  retune: timings.withDefault({ durationMs: 60_000, deadlineMs: 40_000, retryMs: 15_000 }),
+  namespace,
+  limit,
+};
+
 export const useDisplayParams = () => useQueryStates(display);
 export const useOverviewParams = () => useQueryStates(overview);
 export const useFindingsParams = () => useQueryStates(findings);
 export const useTimelineParams = () => useQueryStates(timeline);
+export const useTrialParams = () => useQueryStates(trial);
+export const useMigrationParams = () => useQueryStates(migration);
+export const useCostParams = () => useQueryStates(cost);
 
 /** The variable parts of the path. Next.js hands them over still escaped. */
 export function usePathParams(): { namespace?: string; name?: string; id?: string } {

@@ -1,13 +1,13 @@
 import type { LockEntry } from '@/lib/engine/lock-table';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import type { CostReport, CostRow, Load } from '@/lib/model/cost';
+import { isTunable } from '@/lib/model/lock-kind';
 import { compareText } from '@/lib/model/names';
 import { standbyCount } from '@/lib/model/pods';
 import type { CostQuery } from '@/lib/model/queries';
 import { standbyReadsPerSecond } from '@/lib/model/survival';
 import { SECOND_MS } from '@/lib/model/time';
 import type { CostGrouping } from '@/lib/model/vocabulary';
-import { isTunable } from './timings';
 
 type Group = Pick<CostRow, 'type' | 'namespace' | 'name'>;
 

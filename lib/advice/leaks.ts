@@ -1,6 +1,6 @@
 // A leaked lease's last renewal is when its Node went, so the leases tell their own history.
 
-import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
+import { NODE_LEASE_NAMESPACE } from '@/lib/model/names';
 import type { NextStep } from '@/lib/model/finding';
 import { tryDeleting } from '@/lib/model/next-steps';
 import type { Leak, NodesReport } from '@/lib/model/nodes';

@@ -2,23 +2,17 @@ import { isAbout } from '@/lib/model/finding-filter';
 import type { Finding } from '@/lib/model/finding';
 import type { HolderFacts } from '@/lib/model/holder';
 import type { Lock } from '@/lib/model/lock';
+import { isTunable } from '@/lib/model/lock-kind';
 import { standbyCount } from '@/lib/model/pods';
 import { predict, timingsToSurvive, type ElectionTimings } from '@/lib/model/survival';
 import { SECOND_MS } from '@/lib/model/time';
 import type { PastStall, TimingAdvice } from '@/lib/model/timing-advice';
-import type { Role } from '@/lib/model/vocabulary';
 
-/** The formats of client-go and of the clients that copy its algorithm. */
-const TUNABLE_FORMATS = new Set(['lease', 'client-go']);
 /** The proportions of the defaults, 15/10/2. */
 const ASSUMED_SHARE = { deadline: 2 / 3, retry: 2 / 15 };
 const RETRY_STEP_MS = SECOND_MS / 2;
 
 type Current = Pick<TimingAdvice, 'current' | 'deadlineFrom' | 'retryFrom'>;
-
-export function isTunable(role: Role, records: { format: string }[]): boolean {
-  return role === 'election' && records.every(({ format }) => TUNABLE_FORMATS.has(format));
-}
 
 function currentTimings(lock: Lock, durationMs: number, facts: HolderFacts | null): Current {
   // Arguments that name another duration belong to some other election in that Pod.

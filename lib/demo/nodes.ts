@@ -1,4 +1,4 @@
-import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
+import { NODE_LEASE_NAMESPACE } from '@/lib/model/names';
 import { DAY_MS } from '@/lib/model/time';
 import { Heartbeat } from './heartbeat';
 import { lease, node } from './objects';

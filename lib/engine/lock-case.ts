@@ -3,8 +3,7 @@ import type { TermSpan } from '@/lib/health/memory';
 import type { BlindSpan } from '@/lib/health/sight';
 import type { Tenure } from '@/lib/health/tenure';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
-import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
-import { lockKey } from '@/lib/model/names';
+import { lockKey, NODE_LEASE_NAMESPACE } from '@/lib/model/names';
 import type { Sighting } from '@/lib/stalls/lapses';
 import type { Moment, Surroundings } from './review';
 

@@ -1,7 +1,6 @@
 import { Sight } from '@/lib/health/sight';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
-import { NODE_LEASE_NAMESPACE } from '@/lib/locks/formats/lease';
-import { sourceKey, type SourceName } from '@/lib/model/names';
+import { sourceKey, NODE_LEASE_NAMESPACE, type SourceName } from '@/lib/model/names';
 import { RESOURCE_OF_KIND, type RecordKind, type Resource } from '@/lib/model/vocabulary';
 
 /** What to watch for these namespaces, or for all if there are none. Leases come first. */

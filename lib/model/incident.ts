@@ -11,3 +11,9 @@ export function incidentSpan({ since, resolvedAt }: Finding, now: number): Span 
   const end = resolvedAt === null ? now : Date.parse(resolvedAt) + AFTER_INCIDENT_MS;
   return { start: Date.parse(since) - BEFORE_INCIDENT_MS, end: Math.min(end, now) };
 }
+
+/** When the trouble itself began and ended. A stall's finding stays open for a minute after it. */
+export function troubleTimes({ since, resolvedAt, stall }: Finding) {
+  const [first, last] = [stall?.episodes[0], stall?.episodes.at(-1)];
+  return { start: first?.start ?? since, end: last?.end ?? resolvedAt };
+}

@@ -1,5 +1,7 @@
 import type { Resource } from './vocabulary';
 
+export const NODE_LEASE_NAMESPACE = 'kube-node-lease';
+
 export interface LockName {
   namespace: string;
   name: string;

@@ -1,3 +1,4 @@
+import { NODE_LEASE_NAMESPACE } from '@/lib/model/names';
 import { z } from 'zod';
 import { SECOND_MS } from '@/lib/model/time';
 import type { Role } from '@/lib/model/vocabulary';
@@ -27,7 +28,6 @@ export const ROLE_LABELS = [IDENTITY_LABEL, OLD_IDENTITY_LABEL, SHARD_LABEL];
 type Spec = z.infer<typeof specSchema>;
 type Metadata = KubeObject['metadata'];
 
-export const NODE_LEASE_NAMESPACE = 'kube-node-lease';
 const API_SERVER_CADENCE_MS = 10 * SECOND_MS;
 
 /** These run client-go's election only to do one job, and then release for good. */

@@ -1,0 +1,1 @@
+export { CostScreen as default } from '@/components/cost/cost-screen';

@@ -1,0 +1,3 @@
+export const color = (token: string) => `var(--color-${token})`;
+
+export const TICK = { fill: color('muted'), fontSize: 11 };

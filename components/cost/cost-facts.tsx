@@ -1,0 +1,48 @@
+import type { Load, RequestShare } from '@/lib/model/cost';
+import { plural } from '@/lib/model/words';
+import { useResource } from '../live/use-resource';
+import { Fact, NOTHING } from '../lock/fact';
+import { formatRate, formatShare } from '../ui/format-number';
+import { apiUrl } from '../url/paths';
+
+const SHARE_NOTES = {
+  read: "one API server's view, since it started",
+  forbidden: "we may not read the API server's /metrics",
+  unavailable: "the API server's /metrics is not at hand",
+};
+
+export function CostFacts({ sum }: { sum: Load }) {
+  const { data: share } = useResource<RequestShare>(apiUrl('/cost/share'), { version: null });
+  const { locks, unmeasured, standbysUnknown, writesPerSecond, readsPerSecond, savingPerSecond } =
+    sum;
+  const measured =
+    unmeasured === 0
+      ? plural(locks, 'lock')
+      : `${locks - unmeasured} of ${plural(locks, 'lock')} so far`;
+  const unknown =
+    standbysUnknown === 0
+      ? ''
+      : `, but not for ${plural(standbysUnknown, 'election')} with unknown Pods`;
+  return (
+    <dl className="grid grid-cols-2 gap-x-6 gap-y-4 card p-4 lg:grid-cols-4">
+      <Fact name="Writes a second" note={`measured on ${measured}`}>
+        {formatRate(writesPerSecond)}
+      </Fact>
+      <Fact name="Standby reads a second" note={`estimated${unknown}`}>
+        {formatRate(readsPerSecond)}
+      </Fact>
+      <Fact
+        name="Retuning would save"
+        note={`${formatRate(savingPerSecond)} of these calls a second`}
+      >
+        {formatShare(savingPerSecond, writesPerSecond + readsPerSecond)}
+      </Fact>
+      <Fact
+        name="Leases' share of all requests"
+        note={share ? SHARE_NOTES[share.state] : 'asking the API server'}
+      >
+        {share?.state === 'read' ? formatShare(share.leases, share.all) : NOTHING}
+      </Fact>
+    </dl>
+  );
+}

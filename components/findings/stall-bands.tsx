@@ -1,0 +1,65 @@
+import type { Finding } from '@/lib/model/finding';
+import type { Timeline } from '@/lib/model/history';
+import type { StallAccount } from '@/lib/model/stall';
+import { SECOND_MS } from '@/lib/model/time';
+import { axisOf } from '../charts/scales';
+import { BandLegend } from '../charts/term-band';
+import { serverNow } from '../live/server-clock';
+import { useResource } from '../live/use-resource';
+import { BandRows } from '../timeline/band-rows';
+import { Panel } from '../ui/panel';
+import { Placeholder } from '../ui/placeholder';
+import { ShowMore } from '../ui/show-more';
+import { useTimelineParams } from '../url/params';
+import { apiUrl } from '../url/paths';
+import { fixedRange, rangeQuery, useRange } from '../url/range';
+
+const LEAD_IN_MS = 20 * SECOND_MS;
+
+/** The elections of one stall on one axis, where it shows as a vertical stripe. */
+export function StallBands({ finding, stall }: { finding: Finding; stall: StallAccount }) {
+  const { id, since, resolvedAt } = finding;
+  const [{ limit }, setParams] = useTimelineParams();
+  const [chosen, setRange] = useRange();
+  const range = chosen ?? {
+    from: Math.max(0, Date.parse(since) - LEAD_IN_MS),
+    to: resolvedAt === null ? null : Date.parse(resolvedAt),
+  };
+  const { data, error } = useResource<Timeline>(JSON.stringify([id, limit, range]), {
+    version: finding.summary,
+    locate: () => apiUrl('/timeline', { findingId: id, limit, ...rangeQuery(range, serverNow()) }),
+  });
+  if (stall.elections.length === 0) return null;
+
+  const aside = (
+    <div className="flex flex-wrap items-center gap-x-4">
+      {chosen && (
+        <button type="button" className="h-8 link" onClick={() => setRange(null)}>
+          Back to the incident
+        </button>
+      )}
+      <BandLegend types={['term', 'handover', 'late', 'leaderless', 'unseen']} />
+    </div>
+  );
+  return (
+    <Panel title="Who quit, and who survived" aside={aside}>
+      {data ? (
+        <>
+          <BandRows
+            timeline={data}
+            axis={axisOf(data, undefined)}
+            range={range}
+            onZoom={(span) => setRange(fixedRange(span))}
+          />
+          <ShowMore
+            shown={data.items.length}
+            total={data.total}
+            onLimit={(more) => void setParams({ limit: more })}
+          />
+        </>
+      ) : (
+        <Placeholder error={error} />
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,73 @@
+import type { HolderFacts, Pod } from '@/lib/model/holder';
+import { describeExit, podStatus } from '@/lib/model/pods';
+import { Tag } from '../ui/badges';
+import { Table, type TableColumn } from '../ui/table';
+import { Time } from '../ui/time';
+
+const MOST_STANDBYS = 10;
+
+interface Row extends Pod {
+  part: 'holder' | 'last holder' | 'standby';
+  status: string;
+}
+
+const COLUMNS: TableColumn<Row>[] = [
+  {
+    title: 'Pod',
+    cell: ({ name, part, node }) => (
+      <>
+        <span className="mr-2 font-medium">{name}</span>
+        <Tag>{part}</Tag>
+        <p className="text-xs text-muted md:hidden">{node}</p>
+      </>
+    ),
+  },
+  {
+    title: 'Node',
+    className: 'hidden w-1/5 md:table-cell',
+    cell: ({ node }) => node ?? 'none yet',
+  },
+  {
+    title: 'State',
+    className: 'w-24 sm:w-40',
+    cell: ({ status }) => (
+      <span className={status === 'Ready' ? undefined : 'font-medium text-warning'}>{status}</span>
+    ),
+  },
+  { title: 'Restarts', className: 'w-16 text-right sm:w-20', cell: ({ restarts }) => restarts },
+  {
+    title: 'Last exit',
+    className: 'hidden w-[28%] lg:table-cell',
+    cell: ({ lastExit }) => (
+      <span className="text-muted">
+        {lastExit ? describeExit(lastExit) : 'none'}
+        {lastExit?.at && (
+          <>
+            , <Time at={lastExit.at} />
+          </>
+        )}
+      </span>
+    ),
+  },
+];
+
+export function PodTable({ facts, isLeading }: { facts: HolderFacts; isLeading: boolean }) {
+  const { pod, state } = facts;
+  const standbys = facts.standbys ?? [];
+  const rows = standbys
+    .slice(0, MOST_STANDBYS)
+    .map((each): Row => ({ ...each, part: 'standby', status: podStatus(each) }));
+  if (pod) {
+    const status = state === 'gone' ? 'Gone' : podStatus(pod);
+    rows.unshift({ ...pod, part: isLeading ? 'holder' : 'last holder', status });
+  }
+  if (rows.length === 0) return null;
+  return (
+    <div className="border-t">
+      <Table columns={COLUMNS} rows={rows} keyOf={({ name, part }) => `${part} ${name}`} />
+      {standbys.length > MOST_STANDBYS && (
+        <p className="border-t px-4 py-2 text-muted">And {standbys.length - MOST_STANDBYS} more.</p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { MigrationReport } from '@/lib/model/migration';
+import type { MigrationStage } from '@/lib/model/vocabulary';
+import { plural } from '@/lib/model/words';
+import type { Verdict } from '../overview/verdict';
+
+export const STAGE_NAMES: Record<MigrationStage, string> = {
+  split: 'Split',
+  legacy: 'Legacy only',
+  hybrid: 'Hybrid',
+  leftover: 'Lease, with a leftover',
+  lease: 'Lease only',
+};
+
+/** A step that is due is advice, so only a split colours it. */
+export function judgeMigration({ counts, unreadable }: MigrationReport): Verdict {
+  const total = Object.values(counts).reduce((sum, count) => sum + count);
+  const some = (count: number, [one, many]: [string, string]) =>
+    `${count} of ${plural(total, 'election')} ${count === 1 ? one : many}`;
+
+  if (counts.split > 0) {
+    const text = some(counts.split, ['has two leaders', 'have two leaders']);
+    return { tone: 'critical', text: `${text}: a step was skipped` };
+  }
+  const behind = counts.legacy + counts.hybrid;
+  if (behind > 0) {
+    const text = some(behind, ['still locks', 'still lock']);
+    return { tone: 'neutral', text: `${text} a ConfigMap or an Endpoints` };
+  }
+  if (total === 0) return { tone: 'neutral', text: 'We see no running election' };
+  return unreadable.length > 0
+    ? { tone: 'neutral', text: 'Every election that we can see leads with a Lease' }
+    : { tone: 'ok', text: 'Every election leads with a Lease' };
+}

@@ -1,0 +1,24 @@
+import { formatTimings } from '@/lib/model/survival';
+import { formatDuration } from '@/lib/model/time';
+import type { TimingAdvice } from '@/lib/model/timing-advice';
+
+/** A claim about the election's margin, and what follows from it. */
+export function marginSentence(advice: TimingAdvice): [claim: string, detail: string] {
+  const { current, stalls, marginMs, proposal } = advice;
+  const [longest] = stalls;
+  const deadline = formatDuration(current.deadlineMs);
+  if (!longest || marginMs === null)
+    return [`It survives a stall of up to ${deadline}.`, 'We have measured none.'];
+
+  const length = formatDuration(longest.lengthMs);
+  if (marginMs > 0) {
+    return [
+      `It has ${formatDuration(marginMs)} of margin.`,
+      `Its deadline is ${deadline}, and the longest stall took ${length}.`,
+    ];
+  }
+  const remedy = proposal
+    ? `${formatTimings(proposal)} would have survived${proposal.deadlineMs > longest.lengthMs ? '' : ' the shorter ones'}.`
+    : 'No sensible timings survive that. Mend its cause.';
+  return [`Its deadline is ${formatDuration(-marginMs)} short of a stall of ${length}.`, remedy];
+}

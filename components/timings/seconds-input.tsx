@@ -1,0 +1,34 @@
+import { useState } from 'react';
+import { SECOND_MS } from '@/lib/model/time';
+
+const MOST_SECONDS = 86_400;
+
+interface Props {
+  label: string;
+  valueMs: number;
+  onChange: (valueMs: number) => void;
+}
+
+export function SecondsInput({ label, valueMs, onChange }: Props) {
+  // What is half typed is no number yet, and must not be replaced by the last one that was.
+  const [draft, setDraft] = useState<string | null>(null);
+  return (
+    <span className="flex items-center gap-1.5">
+      <input
+        type="number"
+        aria-label={`${label} to try, in seconds`}
+        min={0}
+        max={MOST_SECONDS}
+        step="any"
+        className="-my-1 control h-7 w-18"
+        value={draft ?? valueMs / SECOND_MS}
+        onBlur={() => setDraft(null)}
+        onChange={({ target: { value, valueAsNumber: seconds } }) => {
+          setDraft(value);
+          if (seconds >= 0 && seconds <= MOST_SECONDS) onChange(Math.round(seconds * SECOND_MS));
+        }}
+      />
+      s
+    </span>
+  );
+}

@@ -1,0 +1,58 @@
+import { lockKey, type LockName } from '@/lib/model/names';
+import { brokenConstraint, formatTimings } from '@/lib/model/survival';
+import type { TimingAdvice } from '@/lib/model/timing-advice';
+import { useFindingsVersion, useResource } from '../live/use-resource';
+import { Panel } from '../ui/panel';
+import { useTrialParams } from '../url/params';
+import { apiUrl, lockPath } from '../url/paths';
+import { marginSentence } from './margin-sentence';
+import { Settings } from './settings';
+import { TimingComparison } from './timing-comparison';
+
+const DEADLINE_FROM = {
+  config: 'The deadline is from the config file.',
+  arguments: "The deadline is from the Pod's arguments.",
+  assumed: 'The deadline is assumed to be two thirds of the duration, since no record holds it.',
+};
+
+export function TimingPanel({ lock }: { lock: LockName }) {
+  const url = apiUrl(`${lockPath(lock)}/timings`);
+  const { data: advice } = useResource<TimingAdvice>(url, { version: useFindingsVersion() });
+  const [{ try: tried }, setParams] = useTrialParams();
+  if (!advice) return null;
+
+  const suggested = advice.proposal ?? advice.current;
+  const trial = tried ?? suggested;
+  const fault = brokenConstraint(trial);
+  const [claim, detail] = marginSentence(advice);
+  const reset = tried && (
+    <button type="button" className="h-8 link" onClick={() => void setParams({ try: null })}>
+      Back to {formatTimings(suggested)}
+    </button>
+  );
+  return (
+    <Panel title="Timings" aside={reset}>
+      <p className="border-b px-4 py-2.5">
+        <strong className="font-semibold">{claim}</strong> {detail}{' '}
+        <span className="text-muted">{DEADLINE_FROM[advice.deadlineFrom]}</span>
+      </p>
+      <div className="grid lg:grid-cols-2">
+        <TimingComparison
+          advice={advice}
+          trial={trial}
+          trialTitle={!tried && advice.proposal ? 'Proposed' : 'Try'}
+          onTry={(timings) => void setParams({ try: timings })}
+        />
+        <div className="min-w-0 space-y-3 p-4 max-lg:border-t lg:border-l">
+          {fault === null ? (
+            <Settings key={lockKey(lock)} lockName={lock.name} timings={trial} />
+          ) : (
+            <p role="alert" className="font-medium text-warning">
+              client-go would refuse to start. {fault}
+            </p>
+          )}
+        </div>
+      </div>
+    </Panel>
+  );
+}
