@@ -15,8 +15,5 @@ export default function config(phase: string): NextConfig {
     outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
     // `npm run lint` checks types. Doing it again would double the time of a first start.
     typescript: { ignoreBuildErrors: true },
-    headers: () => [
-      { source: '/:path*', headers: [{ key: 'X-Content-Type-Options', value: 'nosniff' }] },
-    ],
   };
 }

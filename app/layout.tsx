@@ -1,19 +1,19 @@
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import type { ReactNode } from 'react';
 import { Shell } from '@/components/shell/shell';
-import { getMonitor } from '@/lib/monitor/accessor';
+import { getDesk } from '@/lib/access/accessor';
 import './globals.css';
 
 // A page made at build time would have the placeholder base path fixed in its payload.
 export const dynamic = 'force-dynamic';
 
 export default function RootLayout({ children }: { children: ReactNode }) {
-  const { mode, read } = getMonitor();
+  const { cluster, mode } = getDesk().subject;
   return (
     <html lang="en">
       <body>
         <NuqsAdapter>
-          <Shell cluster={read.cluster} mode={mode}>
+          <Shell cluster={cluster} mode={mode}>
             {children}
           </Shell>
         </NuqsAdapter>

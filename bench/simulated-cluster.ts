@@ -2,6 +2,7 @@
 
 import { uniformFloat64 } from 'pure-rand/distribution/uniformFloat64';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { Lens } from '@/lib/access/lens';
 import { Engine } from '../lib/engine/engine';
 import { sourcesFor } from '../lib/engine/sources';
 import { History } from '../lib/history/history';
@@ -96,14 +97,14 @@ export async function simulateCluster(path, { nodes, elections }) {
   }
 
   const reader = new Reader(
-    engine,
+    new Lens(engine),
     () => now,
     () => history.storage,
   );
   return {
     db,
     history,
-    archive: new Archive(engine, history, reader),
+    archive: new Archive(history, reader),
     now: () => now,
 
     /** Every write goes through the engine, and a leader crashes every `crashEveryMs`. */

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { Lens } from '@/lib/access/lens';
 import { History } from '@/lib/history/history';
 import { openMemoryStore, recallFrom } from '@/lib/history/open-store';
 import { findingsQuery, timelineQuery } from '@/lib/model/queries';
@@ -20,11 +21,11 @@ export async function remember(cluster, { store, ...options } = {}) {
   function attach() {
     past.history = new History(cluster.engine, past.store, { retentionMs: Infinity, ...options });
     const live = new Reader(
-      cluster.engine,
+      new Lens(cluster.engine),
       () => cluster.now,
       () => past.history.storage,
     );
-    past.archive = new Archive(cluster.engine, past.history, live);
+    past.archive = new Archive(past.history, live);
     cluster.onChange = (change) => past.history.note(change);
   }
   attach();

@@ -1,8 +1,9 @@
-import { getMonitor } from '@/lib/monitor/accessor';
+import { clusterQuery } from '@/lib/model/queries';
+import { route } from '@/lib/server/route';
 
-export async function GET(): Promise<Response> {
-  const { contentType, text } = await getMonitor().metrics.scrape();
+export const GET = route(clusterQuery, async ({ scrape }) => {
+  const { contentType, text } = await scrape();
   return new Response(text, {
     headers: { 'Content-Type': contentType, 'Cache-Control': 'no-store' },
   });
-}
+});

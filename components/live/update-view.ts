@@ -23,6 +23,7 @@ export function updateView(view: View | undefined, event: StreamEvent): View | u
       return { ...view, findings: open.sort(compareOpenFindings) };
     }
     case 'clock':
+    case 'reconnect':
       return view;
   }
 }

@@ -13,7 +13,7 @@ export type StreamEvent = {
   [Name in keyof StreamEvents]: { name: Name; data: StreamEvents[Name] };
 }[keyof StreamEvents];
 
-const EVENT_NAMES = ['view', 'summary', 'lock', 'finding', 'clock'] as const;
+const EVENT_NAMES = ['view', 'summary', 'lock', 'finding', 'clock', 'reconnect'] as const;
 
 /** The server sends its clock every second. */
 const SILENCE_MS = 3500;
@@ -63,7 +63,13 @@ export function followStream(url: string, { onEvents, onState }: Listener): () =
     const event = parse(`{"name":"${type}","data":${data}}`);
     expectMore();
     if (event.name === 'clock') noteServerTime(event.data.now);
+    else if (event.name === 'reconnect') reopen();
     else if (gathered.push(event) === 1) delivery = setTimeout(deliver, GATHER_MS);
+  }
+
+  function reopen(): void {
+    close();
+    open();
   }
 
   function open(): void {

@@ -1,6 +1,6 @@
+import type { Lens } from '@/lib/access/lens';
 import type { LockEntry } from '@/lib/engine/lock-table';
 import { workloadOf } from '@/lib/engine/present';
-import type { Ledger } from '@/lib/findings/ledger';
 import type { LockMigration, MigrationReport } from '@/lib/model/migration';
 import { compareText, lockKey } from '@/lib/model/names';
 import type { MigrationQuery } from '@/lib/model/queries';
@@ -10,12 +10,13 @@ import { adviseMigration } from './migration';
 
 const KINDS: FindingKind[] = ['split-lock', 'legacy-lock', 'legacy-leftover', 'unused-lock-rbac'];
 
-function migrationOf({ lock, standing }: LockEntry, ledger: Ledger): LockMigration[] {
+function migrationOf(entry: LockEntry, lens: Lens): LockMigration[] {
+  const { lock, standing } = entry;
   const { stage, legacyKind, hybridLedAt } = lock.migration;
   const advice = adviseMigration(lock);
   if (standing.role !== 'election' || standing.status === 'dormant' || !stage || !advice) return [];
   const findings = KINDS.flatMap((kind) => {
-    const id = ledger.find(lock.key, kind)?.id;
+    const id = lens.openFinding(entry, kind)?.id;
     return id === undefined ? [] : { id, kind };
   });
   const { namespace, name } = lock;
@@ -25,10 +26,10 @@ function migrationOf({ lock, standing }: LockEntry, ledger: Ledger): LockMigrati
 
 export function reportMigrations(
   entries: LockEntry[],
-  ledger: Ledger,
+  lens: Lens,
   { stage, limit }: MigrationQuery,
 ): Omit<MigrationReport, 'unreadable'> {
-  const all = entries.flatMap((entry) => migrationOf(entry, ledger));
+  const all = entries.flatMap((entry) => migrationOf(entry, lens));
   const counts = { split: 0, legacy: 0, hybrid: 0, leftover: 0, lease: 0 };
   for (const each of all) counts[each.stage] += 1;
 

@@ -1,19 +1,23 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
 import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import envPaths from 'env-paths';
 import { destination, pino, stdTimeFunctions, type Logger } from 'pino';
+import { shareDesk } from '@/lib/access/accessor';
+import { Authorizer, type Review } from '@/lib/access/authorizer';
+import { Desk } from '@/lib/access/desk';
+import { checkAccessFlags } from '@/lib/config/access-rules';
 import type { NotifyOptions, ReplayOptions, ServeOptions, ServerOptions } from '@/lib/config/flags';
 import { externalUrlOf, hasReceivers, receiversOf } from '@/lib/config/receivers';
 import { openMemoryStore, openStore, recallFrom } from '@/lib/history/open-store';
 import { identify } from '@/lib/kube/identity';
+import { reviewUsers } from '@/lib/kube/review-user';
 import { Metrics } from '@/lib/metrics/metrics';
 import { toTimestamp } from '@/lib/model/time';
-import { shareMonitor } from '@/lib/monitor/accessor';
 import { Monitor, type Parts } from '@/lib/monitor/monitor';
 import { openOutboxes } from '@/lib/notify/outbox-store';
-import { listen, routeRequests } from '@/lib/server/http';
+import { dashboardDoor, metricsDoor } from '@/lib/server/front-door';
+import { createHttpServer, listen } from '@/lib/server/http';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import { EXIT, exit, stopSignal } from './lifetime';
 import { demoFeed, feedOfFiles, findCluster } from './subject';
@@ -37,6 +41,7 @@ async function unrealParts(options: NotifyOptions) {
 export async function serve(options: ServeOptions, openWebApp: OpenWebApp): Promise<void> {
   const retentionMs = options.retention;
   const cluster = findCluster(options);
+  checkAccessFlags(options, { hasCluster: cluster !== null });
   if (!cluster) {
     const why = options.demo ? '' : ' No kubeconfig or in-cluster account was found.';
     console.log(`This is the demo, on a simulated cluster.${why}`);
@@ -62,7 +67,8 @@ export async function serve(options: ServeOptions, openWebApp: OpenWebApp): Prom
     logger: createLogger(options.logLevel),
     retentionMs,
   };
-  return serveDashboard(options, openWebApp, () => ({ ...parts, feed: createFeed() }));
+  const review = options.authorize === 'rbac' ? reviewUsers(client) : null;
+  return serveDashboard(options, openWebApp, () => ({ ...parts, feed: createFeed() }), review);
 }
 
 export async function replay(
@@ -70,6 +76,7 @@ export async function replay(
   options: ReplayOptions,
   openWebApp: OpenWebApp,
 ): Promise<void> {
+  checkAccessFlags(options, { hasCluster: false });
   const feed = await feedOfFiles(files, options.clusterName);
   console.log(`This is a replay, from ${toTimestamp(feed.options.startedAt)} on.`);
   const keepAll = { retentionMs: Infinity, recentMs: Infinity };
@@ -77,25 +84,44 @@ export async function replay(
   return serveDashboard(options, openWebApp, () => parts);
 }
 
+async function serveMetrics(
+  metrics: Metrics,
+  options: ServerOptions & NotifyOptions,
+): Promise<void> {
+  const { host, metricsPort: port } = options;
+  if (port === undefined) return;
+  const server = createHttpServer().on('request', metricsDoor(metrics, options));
+  console.log(
+    `Its metrics are at ${await listen(server, { host, port }, '--metrics-port')}/metrics`,
+  );
+}
+
 async function serveDashboard(
   options: ServerOptions & NotifyOptions,
   openWebApp: OpenWebApp,
   createParts: () => Omit<Parts, 'metrics' | 'externalUrl' | 'notifyAfterMs'>,
+  review: Review | null = null,
 ): Promise<void> {
   const stop = stopSignal();
-  const server = createServer();
+  const server = createHttpServer();
   // Loading the web app blocks the process, so it is done before there is anything to watch.
   const handle = await openWebApp(options.basePath, server);
-  server.on('request', routeRequests(handle, options.basePath));
+  server.on('request', dashboardDoor(handle, options));
+  const metrics = new Metrics();
+  await serveMetrics(metrics, options);
   const origin = await listen(server, options);
 
+  const parts = createParts();
   const monitor = new Monitor({
-    ...createParts(),
-    metrics: new Metrics(),
+    ...parts,
+    metrics,
     externalUrl: externalUrlOf(options, origin),
     notifyAfterMs: options.notifyAfter,
   });
-  shareMonitor(monitor);
+  const { namespaces } = monitor;
+  const authorizer =
+    review && new Authorizer({ review, namespaces, logger: parts.logger }, options);
+  shareDesk(new Desk({ monitor, metrics, authorizer }, options));
   monitor.start();
   console.log(`leasewatch is serving ${origin}${options.basePath}`);
 

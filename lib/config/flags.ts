@@ -2,7 +2,7 @@
 // `npx vitest run lib/config -u`, which writes deploy/leasewatch.schema.json again.
 
 import { z } from 'zod';
-import { DAY_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { FINDING_KINDS, SEVERITIES } from '@/lib/model/vocabulary';
 import type { Declared } from './config-file';
 import * as value from './values';
@@ -54,6 +54,60 @@ const cluster = z.object({
   demo: flag(undefined, 'watch a simulated cluster', value.switchOn.default(false)),
 });
 
+const access = z.object({
+  auth: flag(
+    '<mode>',
+    'none, or proxy to believe a proxy that logs users in; needed off loopback',
+    value.oneOf(['none', 'proxy']).optional(),
+  ),
+  trustedProxy: flag(
+    '<cidr...>',
+    "the proxy's addresses; others get 401",
+    value.listOf(value.addressRange).default([]),
+  ),
+  userHeader: flag(
+    '<name>',
+    'where the proxy names the user; default: X-Forwarded-User',
+    value.headerName.default('x-forwarded-user'),
+  ),
+  groupsHeader: flag(
+    '<name>',
+    "where it lists the user's groups; default: X-Forwarded-Groups",
+    value.headerName.default('x-forwarded-groups'),
+  ),
+  authorize: flag(
+    '<mode>',
+    'all, or rbac to show users only where they may list leases; default: all',
+    value.oneOf(['all', 'rbac']).default('all'),
+  ),
+  userPrefix: flag(
+    '<text>',
+    "what Kubernetes puts before a user's name, such as oidc:",
+    z.string().default(''),
+  ),
+  groupPrefix: flag('<text>', "the same, before a group's name", z.string().default('')),
+  authorizeCache: flag(
+    '<duration>',
+    'how long an access review is believed; default: 30s',
+    value.durationMs.default(30 * SECOND_MS),
+  ),
+  authorizeGrace: flag(
+    '<duration>',
+    'how much longer, while the API server cannot answer; default: 1h',
+    value.delayMs.default(HOUR_MS),
+  ),
+  frameAncestors: flag(
+    '<origin...>',
+    'let these origins show the dashboard in a frame; default: none',
+    value.listOf(value.frameAncestor).default([]),
+  ),
+  maxStreams: flag(
+    '<number>',
+    'live streams that may be open at once; default: 500',
+    value.count.default(500),
+  ),
+});
+
 const server = z.object({
   host: flag(
     '<address>',
@@ -65,6 +119,11 @@ const server = z.object({
     'port to listen on, or 0 for any; default: 3000',
     value.port.default(3000),
   ),
+  metricsPort: flag(
+    '<number>',
+    'also serve /metrics on this port, with no login',
+    value.port.optional(),
+  ),
   basePath: flag(
     '<path>',
     'serve under this prefix, such as /tools/leases',
@@ -75,6 +134,7 @@ const server = z.object({
     'info, warn, error or silent; default: info',
     value.oneOf(['info', 'warn', 'error', 'silent']).default('info'),
   ),
+  ...access.shape,
 });
 
 const notify = z.object({
@@ -164,6 +224,7 @@ export const checkFlags = cluster.extend({
 });
 
 export type ClusterOptions = z.infer<typeof cluster> & Declared;
+export type AccessOptions = z.infer<typeof access>;
 export type ServerOptions = z.infer<typeof server>;
 export type NotifyOptions = z.infer<typeof notify> & Declared;
 export type ServeOptions = z.infer<typeof serveFlags> & Declared;

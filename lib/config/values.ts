@@ -2,6 +2,7 @@
 
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
+import { isRange } from '@/lib/access/addresses';
 import { SECOND_MS } from '@/lib/model/time';
 
 const NAMESPACE = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
@@ -18,6 +19,9 @@ const TRANSPORT_HEADERS = [
   'transfer-encoding',
   'upgrade',
 ];
+// It is pasted into a Content-Security-Policy, where a space or a semicolon would begin another rule.
+const FRAME_ANCESTOR = /^('self'|https?:\/\/(\*\.)?[a-z0-9-]+(\.[a-z0-9-]+)*(:(\d{1,5}|\*))?)$/;
+const COUNT_ERROR = 'must be a whole number, 1 or more';
 const PORT_ERROR = 'must be a whole number from 0 to 65535';
 
 export const text = z.string().trim().min(1, 'must not be empty');
@@ -126,3 +130,22 @@ export const namePattern = z
   .trim()
   .toLowerCase()
   .regex(/^[a-z0-9.*-]+$/, 'must be a name, in which * stands for any text');
+
+export const count = z
+  .string()
+  .trim()
+  .regex(/^[1-9]\d{0,8}$/, COUNT_ERROR)
+  .transform(Number)
+  .meta({ type: 'integer', minimum: 1 });
+
+export const addressRange = z
+  .string()
+  .refine(isRange, 'must be an address or a range, such as 10.0.0.0/8');
+
+export const frameAncestor = z
+  .string()
+  .toLowerCase()
+  .transform((value) => (value === 'self' ? "'self'" : value.replace(/\/$/, '')))
+  .pipe(
+    z.string().regex(FRAME_ANCESTOR, 'must be self or an origin, such as https://wiki.example.com'),
+  );

@@ -1,3 +1,4 @@
+import { notingOtherNamespaces } from './other-namespaces';
 import type { LeakSubject, LockSubject, Rule, SourceSubject, StallSubject } from './rule';
 import { abandonedLock } from './rules/abandoned-lock';
 import { blind } from './rules/blind';
@@ -29,7 +30,7 @@ export const LOCK_RULES: Rule<LockSubject>[] = [
   legacyLock,
   legacyLeftover,
   unusedLockRbac,
-];
+].map(notingOtherNamespaces);
 
 export const SOURCE_RULES: Rule<SourceSubject>[] = [blind];
 export const STALL_RULES: Rule<StallSubject>[] = [sharedStall];

@@ -17,6 +17,7 @@ export interface Description {
   summary: string;
   timings: Timings | null;
   stall?: StallAccount;
+  otherNamespaces?: string[];
   evidence: Evidence[];
   nextSteps: NextStep[];
 }

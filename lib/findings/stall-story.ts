@@ -142,8 +142,13 @@ function tellRecurrence({ earlier }: StallAccount): Evidence {
   );
 }
 
-export function stallEvidence(account: StallAccount, nodesInAll: number): Evidence[] {
+/** A `partial` account is what one user may see of it, and says nothing of the cluster's other parts. */
+export function stallEvidence(account: StallAccount, nodesInAll: number | 'partial'): Evidence[] {
   const { episodes, nodeCount } = account;
+  const isPartial = nodesInAll === 'partial';
+  const nodes = isPartial
+    ? plural(nodeCount, 'node')
+    : `${nodeCount} of ${plural(nodesInAll, 'node')}`;
   const roll = (label: string, outcome: StalledElection['outcome']) => {
     const keys = withOutcome(account, outcome);
     return keys.length === 0 ? [] : [observed(`${label}: ${listSome(keys, NAMED_LOCKS)}.`)];
@@ -153,12 +158,11 @@ export function stallEvidence(account: StallAccount, nodesInAll: number): Eviden
     ...roll('Lost their leader', 'lost'),
     ...roll('Late, but kept their leader', 'kept'),
     ...roll('Still silent', 'silent'),
-    ...(nodeCount > 0
-      ? [observed(`${nodeCount} of ${plural(nodesInAll, 'node')} missed heartbeats.`)]
-      : []),
+    ...(nodeCount > 0 ? [observed(`${nodes} missed heartbeats.`)] : []),
     ...tellControlPlane(account),
-    ...tellWebhooks(account),
-    tellRecurrence(account),
+    ...(isPartial
+      ? [unseen('This tells only of the namespaces that you may see.')]
+      : [...tellWebhooks(account), tellRecurrence(account)]),
   ];
 }
 

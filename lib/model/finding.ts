@@ -33,6 +33,10 @@ export const findingSchema = z.object({
   summary: z.string(),
   timings: timingsSchema.nullable().describe("The lock's, as they were at the time."),
   stall: stallSchema.optional().describe('Only for a shared-stall.'),
+  otherNamespaces: z
+    .array(z.string())
+    .optional()
+    .describe("Those that its words may tell of, apart from its locks'."),
   evidence: z.array(evidenceSchema),
   nextSteps: z.array(nextStepSchema),
 });

@@ -34,3 +34,8 @@ export function standbyCount(facts: HolderFacts | null): number | null {
   const running = facts?.standbys?.filter(({ phase, reason }) => phase === 'Running' && !reason);
   return running?.length ?? null;
 }
+
+export function namespacesOf(facts: HolderFacts | null): string[] {
+  const found = [facts?.pod, facts?.workload, ...(facts?.standbys ?? [])];
+  return found.flatMap((each) => each?.namespace ?? []);
+}

@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { DAY_MS } from './time';
 import {
   COST_GROUPINGS,
   EXPORT_FORMATS,
   FINDING_KINDS,
   FINDING_STATES,
   MAX_PAGE_SIZE,
+  MAX_RANGE_DAYS,
   MAX_SEARCH_LENGTH,
   MIGRATION_STAGES,
   ROLES,
@@ -69,7 +71,15 @@ const rangeQuery = clusterQuery
   .refine(({ from, to }) => from === undefined || to === undefined || from <= to, {
     path: ['from'],
     error: 'must not be after to',
-  });
+  })
+  .refine(
+    ({ from, to }) =>
+      from === undefined || to === undefined || to - from <= MAX_RANGE_DAYS * DAY_MS,
+    {
+      path: ['from'],
+      error: `must be at most ${MAX_RANGE_DAYS} days before to. Leave to out for all that is kept`,
+    },
+  );
 
 export const historyQuery = rangeQuery.safeExtend({
   format: z.enum(['json', 'csv']).default('json'),

@@ -7,6 +7,7 @@ import { FINDING_KINDS, ROLES, SEVERITIES, STATUSES } from './vocabulary';
 const clusterSummarySchema = z.object({
   name: z.string(),
   context: z.string().nullable().describe('The kubeconfig context, for commands to copy.'),
+  restricted: z.boolean().describe('Whether the user may see only some of its namespaces.'),
   locks: z.record(z.enum(ROLES), z.record(z.enum(STATUSES), z.number())),
   unreadableElections: z.number(),
   openFindings: z.record(z.enum(SEVERITIES), z.number()).describe('Those with no parent.'),
@@ -56,4 +57,6 @@ export interface StreamEvents {
   lock: View['locks'][number];
   finding: View['findings'][number];
   clock: { now: string };
+  /** The last, if the stream ends only so that the login is checked again. */
+  reconnect: Record<string, never>;
 }

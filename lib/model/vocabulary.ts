@@ -124,4 +124,5 @@ export const SORT_ORDERS = ['asc', 'desc'] as const;
 export type SortOrder = (typeof SORT_ORDERS)[number];
 
 export const MAX_PAGE_SIZE = 1000;
+export const MAX_RANGE_DAYS = 2000;
 export const MAX_SEARCH_LENGTH = 200;

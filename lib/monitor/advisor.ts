@@ -3,7 +3,6 @@ import { reportHeartbeats } from '@/lib/advice/heartbeats';
 import { reportLeaks } from '@/lib/advice/leaks';
 import { reportMigrations } from '@/lib/advice/migration-report';
 import { adviseTimings } from '@/lib/advice/timings';
-import type { Engine } from '@/lib/engine/engine';
 import type { LockEntry } from '@/lib/engine/lock-table';
 import type { CostReport } from '@/lib/model/cost';
 import type { HolderReport } from '@/lib/model/holder';
@@ -21,7 +20,6 @@ const MOST_STALLS = 100;
 /** Every question about causes, costs and next steps that a route can ask. */
 export class Advisor {
   constructor(
-    private readonly engine: Engine,
     private readonly live: Reader,
     private readonly archive: Archive,
   ) {}
@@ -40,39 +38,46 @@ export class Advisor {
   }
 
   migration(query: MigrationQuery): MigrationReport {
-    const { sights, ledger } = this.engine;
-    const unreadable = sights.all
-      .filter(({ source, sees }) => source.resource !== 'nodes' && !sees)
-      .map(({ source }) => describeSource(source));
-    return { ...reportMigrations(this.existing(query.namespace), ledger, query), unreadable };
+    const { lens } = this.live;
+    const unreadable = lens
+      .blindSources()
+      .filter(({ resource }) => resource !== 'nodes')
+      .map(describeSource);
+    return { ...reportMigrations(this.existing(query.namespace), lens, query), unreadable };
   }
 
   cost(query: CostQuery): CostReport {
-    const inSight = this.existing(query.namespace).filter(({ lock }) =>
-      this.engine.sights.canJudge(lock),
+    const inSight = this.existing(query.namespace).filter((entry) =>
+      this.live.lens.canJudge(entry),
     );
     return reportCost(inSight, query, this.live.now());
   }
 
   nodes(): NodesReport {
-    const { sights, nodes, leaks, options } = this.engine;
+    const { lens } = this.live;
+    const { nodes, leaks } = lens.nodes() ?? {};
     const entries = this.existing(NODE_LEASE_NAMESPACE).filter(
       ({ lock, standing }) =>
-        standing.role === 'node' && standing.status !== 'dormant' && !leaks.has(lock.key),
+        standing.role === 'node' && standing.status !== 'dormant' && !leaks?.has(lock.key),
     );
     const counts = noLocks();
     for (const { standing } of entries) counts[standing.status] += 1;
     return {
-      watched: Boolean(sights.find({ resource: 'leases', namespace: NODE_LEASE_NAMESPACE })),
+      watched: nodes !== undefined,
       counts,
-      ...reportHeartbeats(entries, (name) => nodes.zoneOf(name), this.live.now()),
-      leaks: reportLeaks(leaks.list(), { nodesAreKnown: nodes.listed, context: options.context }),
+      ...reportHeartbeats(entries, (name) => nodes?.zoneOf(name) ?? null, this.live.now()),
+      leaks: reportLeaks(leaks?.list() ?? [], {
+        nodesAreKnown: nodes?.listed ?? false,
+        context: lens.context,
+      }),
     };
   }
 
   private existing(namespace: string | undefined): LockEntry[] {
-    return [...this.engine.locks.entries()].filter(
-      ({ lock, standing }) => standing.exists && (namespace ?? lock.namespace) === lock.namespace,
-    );
+    return this.live.lens
+      .entries()
+      .filter(
+        ({ lock, standing }) => standing.exists && (namespace ?? lock.namespace) === lock.namespace,
+      );
   }
 }

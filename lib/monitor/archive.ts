@@ -1,15 +1,10 @@
 import { setImmediate as yieldToWatch } from 'node:timers/promises';
-import type { Engine } from '@/lib/engine/engine';
+import type { Lens } from '@/lib/access/lens';
 import type { BlindScope } from '@/lib/engine/messages';
 import type { Incident } from '@/lib/export/incident';
 import type { History } from '@/lib/history/history';
 import { loadBlindness, type BlindnessOf } from '@/lib/history/queries/blindness';
-import {
-  findingById,
-  findingsAfter,
-  troubledLocks,
-  troublesOf,
-} from '@/lib/history/queries/findings';
+import { findingById, troubledLocks, troublesOf } from '@/lib/history/queries/findings';
 import { electionsIn, recordedLines, storedLock } from '@/lib/history/queries/locks';
 import { renewalsOf } from '@/lib/history/queries/renewals';
 import type { Shelves } from '@/lib/history/queries/shelves';
@@ -31,6 +26,7 @@ import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
 import { nearNames } from './near-names';
 import { paginate } from './paginate';
 import type { Reader } from './reader';
+import { seenFindings } from './seen-findings';
 
 const MAX_TERMS = { ofOneLock: 2000, inTimeline: 300 };
 const ALL_TIME = { start: -Infinity, end: Infinity };
@@ -45,11 +41,14 @@ function scopeOf(lock: Lock): BlindScope {
 
 /** Every question about the past that a route can ask. */
 export class Archive {
+  private readonly lens: Lens;
+
   constructor(
-    private readonly engine: Engine,
     private readonly history: History,
     private readonly live: Reader,
-  ) {}
+  ) {
+    this.lens = live.lens;
+  }
 
   /** As it is now, or else as we last saw it. */
   async lock(name: LockName): Promise<Lock | undefined> {
@@ -58,8 +57,8 @@ export class Archive {
 
   async whereabouts(name: LockName): Promise<Whereabouts> {
     const shelves = await this.history.shelves();
-    const present = [...this.engine.locks.entries()].map(({ lock }) => lock);
-    const near = nearNames(name, [...present, ...(await electionsIn(shelves, ALL_TIME))]);
+    const present = this.lens.entries().map(({ lock }) => lock);
+    const near = nearNames(name, [...present, ...(await this.elections(shelves, ALL_TIME))]);
     return { lock: (await this.lockFrom(shelves, name)) ?? null, near };
   }
 
@@ -70,7 +69,7 @@ export class Archive {
     if (!lock) return undefined;
 
     const blindness = await loadBlindness(shelves, range);
-    const tenancy = await tenancyOf(shelves, lock, range, blindness, MAX_TERMS.ofOneLock);
+    const tenancy = await this.tenancyOf(shelves, lock, range, blindness, MAX_TERMS.ofOneLock);
     const hasMinutes = lock.role === 'election';
     // A month asked of an hour's history is an hour, and deserves an hour's detail.
     const known = { ...range, start: Math.max(range.start, Date.parse(tenancy.watchedSince)) };
@@ -91,7 +90,7 @@ export class Archive {
     const troubled = await troubledLocks(shelves, range);
     const finding = findingId === undefined ? undefined : await this.finding(findingId);
     const involved = new Set(finding?.locks.map(lockKey));
-    const elections = (await electionsIn(shelves, range))
+    const elections = (await this.elections(shelves, range))
       .filter(
         (lock) =>
           (namespace ?? lock.namespace) === lock.namespace && matchesSearch(q, lockKey(lock)),
@@ -105,7 +104,7 @@ export class Archive {
     for (const { lock: name, key, isCalm } of elections.slice(0, limit)) {
       const lock = await this.lockFrom(shelves, name);
       if (!lock) continue;
-      const tenancy = await tenancyOf(shelves, lock, range, blindness, MAX_TERMS.inTimeline);
+      const tenancy = await this.tenancyOf(shelves, lock, range, blindness, MAX_TERMS.inTimeline);
       items.push({
         ...name,
         ...tenancy,
@@ -122,12 +121,13 @@ export class Archive {
   }
 
   async finding(id: string): Promise<Finding | undefined> {
-    return findingById(await this.history.shelves(), id);
+    const finding = await findingById(await this.history.shelves(), id);
+    return finding && this.lens.finding(finding);
   }
 
   /** Newest first. */
   async findings(query: FindingsQuery): Promise<Page<Finding>> {
-    const { rest, total } = await findingsAfter(await this.history.shelves(), query);
+    const { rest, total } = await seenFindings(await this.history.shelves(), query, this.lens);
     return paginate(rest, query.limit, total, positionOf);
   }
 
@@ -147,18 +147,23 @@ export class Archive {
       const lines = await recordedLines(shelves, lockKey(name), span);
       if (lock && history) locks.push({ lock, history, lines });
     }
-    const { sources } = this.engine.options;
+    const sources = this.live.sources().map(({ resource, namespace }) => ({ resource, namespace }));
     const blindness = await loadBlindness(shelves, span);
     const scopes = locks.length > 0 ? locks.map(({ lock }) => scopeOf(lock)) : sources;
     const blind = scopes.flatMap((scope) =>
-      blindness(scope).blind.map((period) => ({ scope, period })),
+      blindness(scope).blind.map((period) => ({ scope, period: this.lens.blindPeriod(period) })),
     );
     return { finding, children: children.items, span, locks, blind };
   }
 
+  private async elections(shelves: Shelves, range: Span): Promise<LockName[]> {
+    return (await electionsIn(shelves, range)).filter((lock) => this.lens.sees(lock));
+  }
+
   private async lockFrom(shelves: Shelves, name: LockName): Promise<Lock | undefined> {
     const present = this.live.lock(name);
-    const stored = present ? undefined : await storedLock(shelves, lockKey(name));
+    const whole = present ? undefined : await storedLock(shelves, lockKey(name));
+    const stored = whole && this.lens.lock(whole);
     // One that was not deleted is in a namespace that is no longer watched.
     return (
       present ??
@@ -171,15 +176,15 @@ export class Archive {
     const end = Math.min(to, this.live.now());
     return { start: Math.min(from ?? end - HOUR_MS, end), end };
   }
-}
 
-async function tenancyOf(
-  shelves: Shelves,
-  lock: Lock,
-  range: Span,
-  blindness: BlindnessOf,
-  limit: number,
-): Promise<Tenancy> {
-  const terms = await termsOf(shelves, lockKey(lock), range, limit);
-  return { ...blindness(scopeOf(lock)), deletedAt: lock.deletedAt, ...terms };
+  private async tenancyOf(
+    shelves: Shelves,
+    lock: Lock,
+    range: Span,
+    blindness: BlindnessOf,
+    limit: number,
+  ): Promise<Tenancy> {
+    const terms = await termsOf(shelves, lockKey(lock), range, limit);
+    return this.lens.tenancy({ ...blindness(scopeOf(lock)), deletedAt: lock.deletedAt, ...terms });
+  }
 }

@@ -1,9 +1,10 @@
 import type { Logger } from 'pino';
+import type { Grant } from '@/lib/access/grant';
+import { Lens } from '@/lib/access/lens';
 import { Engine, type Memory } from '@/lib/engine/engine';
 import { History, type HistoryOptions } from '@/lib/history/history';
 import type { Store } from '@/lib/history/open-store';
 import type { Metrics } from '@/lib/metrics/metrics';
-import type { RequestShare } from '@/lib/model/cost';
 import type { OwnStatus } from '@/lib/model/status';
 import { toTimestamp } from '@/lib/model/time';
 import type { Storage } from '@/lib/model/view';
@@ -14,8 +15,10 @@ import packageJson from '@/package.json';
 import { Advisor } from './advisor';
 import { Archive } from './archive';
 import { logChanges } from './change-log';
+import type { ClusterView } from './cluster-view';
 import { drive } from './drive';
 import type { Feed } from './feed';
+import { namespaceLister } from './namespaces';
 import { Reader } from './reader';
 
 export interface Parts extends Audience, Pick<HistoryOptions, 'retentionMs' | 'recentMs'> {
@@ -31,9 +34,8 @@ export class Monitor {
   readonly mode: Mode;
   readonly read: Reader;
   readonly archive: Archive;
-  readonly advisor: Advisor;
   readonly hub: Hub;
-  readonly metrics: Metrics;
+  readonly namespaces: () => Promise<string[]>;
   private readonly engine: Engine;
   private readonly history: History;
   private readonly notifier: Notifier;
@@ -41,17 +43,13 @@ export class Monitor {
   constructor(private readonly parts: Parts) {
     const { feed, store, memory } = parts;
     this.mode = feed.mode;
-    this.metrics = parts.metrics;
     this.engine = new Engine(feed.options, memory);
     const onStorageChange = (storage: Storage) => this.announce(storage);
     this.history = new History(this.engine, store, { ...parts, onStorageChange });
-    this.read = new Reader(
-      this.engine,
-      () => feed.now(),
-      () => this.history.storage,
-    );
-    this.archive = new Archive(this.engine, this.history, this.read);
-    this.advisor = new Advisor(this.engine, this.read, this.archive);
+    const { read, archive } = this.seenWith('everything');
+    this.read = read;
+    this.archive = archive;
+    this.namespaces = namespaceLister(this.engine, this.history);
     this.hub = new Hub(this.read);
     this.notifier = new Notifier(parts, {
       db: store.db,
@@ -63,24 +61,31 @@ export class Monitor {
     });
   }
 
-  status(): OwnStatus {
+  /** What a route is handed. */
+  seenWith(grant: Grant): ClusterView {
+    const { feed } = this.parts;
+    const lens = new Lens(this.engine, grant);
+    const read = new Reader(
+      lens,
+      () => feed.now(),
+      () => this.history.storage,
+    );
+    const archive = new Archive(this.history, read);
     return {
-      version: packageJson.version,
       mode: this.mode,
-      startedAt: toTimestamp(this.engine.options.startedAt),
-      sources: this.read.sources(),
-      storage: this.storage(),
-      receivers: this.notifier.couriers.map(({ status }) => status),
+      lens,
+      read,
+      archive,
+      advisor: new Advisor(read, archive),
+      status: () => this.status(lens),
+      requestShare: async () =>
+        (lens.seesEverything ? await feed.requestShare?.() : null) ?? { state: 'unavailable' },
     };
-  }
-
-  async requestShare(): Promise<RequestShare> {
-    return (await this.parts.feed.requestShare?.()) ?? { state: 'unavailable' };
   }
 
   start(): void {
     const { engine, mode, history, hub, notifier } = this;
-    const meter = this.metrics.add({
+    const meter = this.parts.metrics.add({
       engine,
       mode,
       storage: () => this.storage(),
@@ -108,6 +113,18 @@ export class Monitor {
     this.hub.stop();
     await this.notifier.stop();
     await this.history.close();
+  }
+
+  private status(lens: Lens): OwnStatus {
+    return {
+      version: packageJson.version,
+      mode: this.mode,
+      startedAt: toTimestamp(this.engine.options.startedAt),
+      sources: lens.sources(),
+      storage: this.storage(),
+      // They are told of every namespace, and often named for one.
+      receivers: lens.seesEverything ? this.notifier.couriers.map(({ status }) => status) : [],
+    };
   }
 
   private storage(): Storage {

@@ -1,6 +1,6 @@
-import type { Engine } from '@/lib/engine/engine';
+import type { Lens } from '@/lib/access/lens';
 import type { LockEntry } from '@/lib/engine/lock-table';
-import { presentLock, presentSource } from '@/lib/engine/present';
+import { presentLock } from '@/lib/engine/present';
 import { compareOpenFindings } from '@/lib/model/finding-order';
 import type { Lock } from '@/lib/model/lock';
 import { compareText, lockKey, type LockName } from '@/lib/model/names';
@@ -17,26 +17,26 @@ const MAX_FINDINGS_IN_VIEW = 200;
 /** Every question about the present that a route or a stream can ask. */
 export class Reader {
   constructor(
-    private readonly engine: Engine,
+    readonly lens: Lens,
     readonly now: () => number,
     private readonly storage: () => Storage,
   ) {}
 
   get cluster(): string {
-    return this.engine.options.cluster;
+    return this.lens.cluster;
   }
 
   summary({ namespace, name }: LockFilter = {}): Summary {
-    const cluster = summarize(this.engine, name === undefined ? namespace : undefined);
+    const cluster = summarize(this.lens, name === undefined ? namespace : undefined);
     return { clusters: [cluster], storage: this.storage() };
   }
 
   sources(): Source[] {
-    return this.engine.sights.all.map((sight) => presentSource(this.cluster, sight));
+    return this.lens.sources();
   }
 
   entry(key: string): LockEntry | undefined {
-    return this.engine.locks.get(key);
+    return this.lens.entry(key);
   }
 
   present({ lock, standing }: LockEntry): Lock {
@@ -65,7 +65,7 @@ export class Reader {
 
   view(query: ViewQuery): View {
     const { entries, total } = this.window(query);
-    const findings = this.engine.ledger.open().sort(compareOpenFindings);
+    const findings = this.lens.openFindings().sort(compareOpenFindings);
     return {
       now: toTimestamp(this.now()),
       summary: this.summary(query),
@@ -76,7 +76,6 @@ export class Reader {
   }
 
   private matching(filter: LockFilter): LockEntry[] {
-    const entries = [...this.engine.locks.entries()];
-    return entries.filter(({ lock, standing }) => matchesLock(filter, lock, standing));
+    return this.lens.entries().filter(({ lock, standing }) => matchesLock(filter, lock, standing));
   }
 }

@@ -1,5 +1,4 @@
-import type { Engine } from '@/lib/engine/engine';
-import { presentSource } from '@/lib/engine/present';
+import type { Lens } from '@/lib/access/lens';
 import { isAbout } from '@/lib/model/finding-filter';
 import type { ClusterSummary } from '@/lib/model/view';
 import type { Status } from '@/lib/model/vocabulary';
@@ -9,12 +8,12 @@ export function noLocks(): Record<Status, number> {
 }
 
 /** With a namespace, only that one's locks are counted. The rest is of the whole cluster. */
-export function summarize(engine: Engine, namespace: string | undefined): ClusterSummary {
-  const { cluster, context } = engine.options;
+export function summarize(lens: Lens, namespace: string | undefined): ClusterSummary {
+  const { cluster, context } = lens;
   const locks = { election: noLocks(), node: noLocks(), heartbeat: noLocks(), mutex: noLocks() };
   const namespaces = new Set<string>();
   let unreadableElections = 0;
-  for (const { lock, standing } of engine.locks.entries()) {
+  for (const { lock, standing } of lens.entries()) {
     if (!standing.exists) continue;
     namespaces.add(lock.namespace);
     if (namespace !== undefined && namespace !== lock.namespace) continue;
@@ -25,7 +24,7 @@ export function summarize(engine: Engine, namespace: string | undefined): Cluste
 
   const openFindings = { critical: 0, warning: 0, advice: 0 };
   const openByKind: ClusterSummary['openByKind'] = {};
-  for (const finding of engine.ledger.open()) {
+  for (const finding of lens.openFindings()) {
     const { severity, parentId, kind } = finding;
     if (parentId === null) openFindings[severity] += 1;
     if (isAbout(finding, { namespace })) openByKind[kind] = (openByKind[kind] ?? 0) + 1;
@@ -34,11 +33,12 @@ export function summarize(engine: Engine, namespace: string | undefined): Cluste
   return {
     name: cluster,
     context,
+    restricted: !lens.seesEverything,
     locks,
     unreadableElections,
     openFindings,
     openByKind,
     namespaces: [...namespaces].sort(),
-    sources: engine.sights.all.map((sight) => presentSource(cluster, sight)),
+    sources: lens.sources(),
   };
 }

@@ -10,6 +10,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
+import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -43,7 +44,9 @@ export async function openBuiltApp(built: string, basePath: string): Promise<Han
   const load: Load = createRequire(join(directory, 'server.js'));
   // Even when quiet, the server prints how long its config took to load, unless it is cached.
   await load('next/dist/server/config').default('phase-production-server', directory);
-  const app = load('next')({ dir: directory, dev: false, quiet: true });
+  // Next.js would otherwise take upgrade requests straight from our server, past the front door.
+  const httpServer = createServer();
+  const app = load('next')({ dir: directory, dev: false, quiet: true, httpServer });
   await app.prepare();
   return app.getRequestHandler();
 }

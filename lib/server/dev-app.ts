@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
 import next from 'next';
+import { POLICY_HEADER } from './browser-policy';
 import type { HandleRequest } from './web-app';
 
 /** Serves the source, and reloads pages as they are edited. */
@@ -11,5 +12,11 @@ export async function openDevApp(
   process.env.LEASEWATCH_BASE_PATH = basePath;
   const app = next({ dir, dev: true, httpServer });
   await app.prepare();
-  return app.getRequestHandler();
+  const handle = app.getRequestHandler();
+  // A first compile can be slow, and reloading needs eval and inline styles.
+  httpServer.setTimeout(0);
+  return (request, response) => {
+    response.removeHeader(POLICY_HEADER);
+    return handle(request, response);
+  };
 }

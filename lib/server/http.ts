@@ -1,46 +1,16 @@
 import { once } from 'node:events';
-import type { RequestListener, Server } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import { isIPv6 } from 'node:net';
 import { ConfigError } from '@/lib/config/config-error';
 import { describeError } from '@/lib/model/errors';
-import type { HandleRequest } from './web-app';
+import { SECOND_MS } from '@/lib/model/time';
 
-/** A kubelet's probes and Prometheus need not know the prefix. */
-const MACHINE_PATHS = new Set(['/healthz', '/readyz', '/metrics']);
+/** A stream writes every second, so only a client that has stopped reading leaves it still. */
+const STILL_MS = 30 * SECOND_MS;
 
-export function routeRequests(handle: HandleRequest, basePath: string): RequestListener {
-  return (request, response) => {
-    const [path = '/'] = (request.url ?? '/').split('?');
-    const refuse = (status: number, code: string, message: string, headers = {}) => {
-      response.writeHead(status, { 'Content-Type': 'application/json', ...headers });
-      response.end(JSON.stringify({ error: { code, message } }));
-    };
-
-    if (request.method !== 'GET' && request.method !== 'HEAD') {
-      const message = 'leasewatch changes nothing, so it answers only GET.';
-      refuse(405, 'method-not-allowed', message, { Allow: 'GET, HEAD' });
-    } else if (!isDecodable(path)) {
-      refuse(400, 'invalid-path', 'The path has a % that begins no valid escape.');
-    } else if (path === basePath || path.startsWith(`${basePath}/`)) {
-      void handle(request, response);
-    } else if (MACHINE_PATHS.has(path)) {
-      request.url = basePath + path;
-      void handle(request, response);
-    } else if (path === '/') {
-      response.writeHead(302, { Location: basePath }).end();
-    } else {
-      refuse(404, 'not-found', `leasewatch is served under ${basePath}.`);
-    }
-  };
-}
-
-function isDecodable(path: string): boolean {
-  try {
-    decodeURIComponent(path);
-    return true;
-  } catch {
-    return false;
-  }
+/** A server that drops a connection on which nothing has moved for a while. */
+export function createHttpServer(stillMs = STILL_MS): Server {
+  return createServer().setTimeout(stillMs);
 }
 
 function hostInUrl(host: string): string {
@@ -55,13 +25,14 @@ export function originOf({ host, port }: { host: string; port: number }): string
 export async function listen(
   server: Server,
   { host, port }: { host: string; port: number },
+  portFlag = '--port',
 ): Promise<string> {
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
     const cause = describeError(error);
     throw new ConfigError(
-      `Cannot listen on ${hostInUrl(host)}:${port} (${cause}). Try another --port or --host.`,
+      `Cannot listen on ${hostInUrl(host)}:${port} (${cause}). Try another ${portFlag} or --host.`,
     );
   }
   const address = server.address();

@@ -17,9 +17,17 @@ const ROUTINE_FLUSH_MS = SECOND_MS / 2;
 /** Lets a browser tell a quiet stream from a dead one, and keeps proxies from closing it. */
 const CLOCK_MS = SECOND_MS;
 
+export interface OpenStream {
+  body: ReadableStream<Uint8Array>;
+  isOpen(): boolean;
+  /** Begins again, with another reach. */
+  restart(read: Reader): void;
+  close(how?: { isRoutine?: boolean }): void;
+}
+
 /** Gathers changes and sends each open stream its share of them, in batches. */
 export class Hub {
-  private readonly subscriptions = new Map<Connection, Subscription>();
+  private readonly subscriptions = new Map<Connection, Subscription & { read: Reader }>();
   private readonly locks = new Map<string, Standing>();
   private readonly findings = new Map<string, Finding>();
   private eventful = false;
@@ -38,17 +46,33 @@ export class Hub {
     for (const connection of this.subscriptions.keys()) connection.close();
   }
 
-  open({ limit, ...query }: StreamQuery, signal: AbortSignal): ReadableStream<Uint8Array> {
-    const connection: Connection = new Connection(signal, () =>
-      this.subscriptions.delete(connection),
-    );
-    const subscription =
-      limit === undefined
-        ? changeSubscription(query)
-        : windowSubscription(this.read, { ...query, limit });
-    this.subscriptions.set(connection, subscription);
-    connection.send(this.clockEvent() + subscription.opening);
-    return connection.body;
+  /** The stream tells only of what `reader` can read. */
+  open(reader: Reader, asked: StreamQuery, signal: AbortSignal, onEnd: () => void): OpenStream {
+    const { limit, ...query } = asked;
+    const connection: Connection = new Connection(signal, () => {
+      if (this.subscriptions.delete(connection)) onEnd();
+    });
+    const subscribe = (read: Reader) => {
+      const subscription =
+        limit === undefined
+          ? changeSubscription(query)
+          : windowSubscription(read, { ...query, limit });
+      this.subscriptions.set(connection, { ...subscription, read });
+      connection.send(this.clockEvent() + subscription.opening);
+    };
+    const isOpen = () => this.subscriptions.has(connection);
+    subscribe(reader);
+    return {
+      body: connection.body,
+      isOpen,
+      restart(read) {
+        if (isOpen()) subscribe(read);
+      },
+      close({ isRoutine = false } = {}) {
+        if (isRoutine) connection.send(encodeEvent('reconnect', {}));
+        connection.close();
+      },
+    };
   }
 
   note(change: Change): void {
@@ -76,7 +100,8 @@ export class Hub {
     if (clockIsDue) this.clockSentAt = now;
     const batch = this.takeBatch();
     for (const [connection, subscription] of this.subscriptions) {
-      connection.send(subscription.eventsFor(batch) + (clockIsDue ? this.clockEvent() : ''));
+      const events = subscription.eventsFor(shareOf(batch, subscription.read));
+      connection.send(events + (clockIsDue ? this.clockEvent() : ''));
     }
   }
 
@@ -103,6 +128,20 @@ export class Hub {
   private clockEvent(): string {
     return encodeEvent('clock', { now: toTimestamp(this.read.now()) });
   }
+}
+
+/** What one reader may see of a batch. */
+function shareOf(batch: Batch, read: Reader): Batch {
+  const { lens } = read;
+  if (lens.seesEverything) return batch;
+  const locks = batch.locks.flatMap(({ entry: { lock }, before }) => {
+    const entry = lens.entry(lock.key);
+    return entry ? { entry, before, event: () => encodeEvent('lock', read.present(entry)) } : [];
+  });
+  const findings = batch.findings
+    .flatMap(({ finding }) => lens.finding(finding) ?? [])
+    .map((finding) => ({ finding, event: encodeEvent('finding', finding) }));
+  return { ...batch, locks, findings };
 }
 
 function once(make: () => string): () => string {

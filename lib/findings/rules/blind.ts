@@ -32,6 +32,7 @@ export const blind: Rule<SourceSubject> = {
       since,
       summary: `leasewatch cannot read ${describeSource(sight.source)}.`,
       timings: null,
+      otherNamespaces: sight.source.namespace === null ? [] : [sight.source.namespace],
       evidence: [
         observed(sight.listed ? 'We last heard from this source.' : 'We began to try.', since),
         observed(sight.message ?? 'No reason was given.'),

@@ -14,6 +14,12 @@ const MAX_TROUBLES = 300;
 /** The kinds that are a stretch of time in one lock's life, and so are drawn on its band. */
 const TROUBLES: FindingKind[] = ['renewal-late', 'leaderless', 'split-lock'];
 
+/** The kinds that may concern a namespace of which they list no lock. */
+const WIDE_KINDS: FindingKind[] = ['shared-stall', 'blind'];
+
+/** `near` passes over most of what cannot concern those namespaces. It is no access check. */
+type Search = FindingsQuery & { near?: ReadonlySet<string> };
+
 export async function findingById(
   { db, queues }: Shelves,
   id: string,
@@ -27,9 +33,17 @@ export async function findingById(
 
 function matching(
   db: Database,
-  { state, kind, severity, parentId, namespace, name, q }: FindingsQuery,
+  { state, kind, severity, parentId, namespace, name, q, near }: Search,
 ) {
   let query = db.selectFrom('findings');
+  if (near !== undefined) {
+    // An empty list is no valid SQL, and no lock has an empty namespace.
+    const own = db
+      .selectFrom('finding_locks')
+      .select('finding_id')
+      .where('namespace', 'in', ['', ...near]);
+    query = query.where((where) => where('kind', 'in', WIDE_KINDS).or('id', 'in', own));
+  }
   if (state !== 'all') query = query.where('resolved_at', state === 'open' ? 'is' : 'is not', null);
   if (kind !== undefined) query = query.where('kind', '=', kind);
   if (severity !== undefined) query = query.where('severity', '=', severity);
@@ -50,7 +64,7 @@ function matching(
 /** Newest first, from the cursor on, and one more than the limit if there is one. */
 export async function findingsAfter(
   { db, queues }: Shelves,
-  query: FindingsQuery,
+  query: Search,
 ): Promise<{ rest: Finding[]; total: number }> {
   const { cursor, limit } = query;
   const all = matching(db, query);

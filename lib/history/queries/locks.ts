@@ -55,3 +55,15 @@ export async function recordedLines(
   chunks.sort((a, b) => a.start_at - b.start_at || a.end_at - b.end_at);
   return chunks.map(({ lines }) => gunzipSync(lines).toString()).join('') + unsaved;
 }
+
+/** Those whose locks were saved last come first. */
+export async function storedNamespaces({ db }: Shelves, limit: number): Promise<string[]> {
+  const rows = await db
+    .selectFrom('locks')
+    .select('namespace')
+    .groupBy('namespace')
+    .orderBy((select) => select.fn.max('saved_at'), 'desc')
+    .limit(limit)
+    .execute();
+  return rows.map(({ namespace }) => namespace);
+}

@@ -1,5 +1,5 @@
 import { streamQuery } from '@/lib/model/queries';
-import { route } from '@/lib/server/route';
+import { refuse, route } from '@/lib/server/route';
 
 const headers = {
   'Content-Type': 'text/event-stream; charset=utf-8',
@@ -8,10 +8,10 @@ const headers = {
   'X-Accel-Buffering': 'no',
 };
 
-export const GET = route(
-  streamQuery,
-  ({ monitor, query, signal }) => new Response(monitor.hub.open(query, signal), { headers }),
-);
+export const GET = route(streamQuery, ({ openStream, query, signal }) => {
+  const stream = openStream(query, signal);
+  return 'code' in stream ? refuse(stream) : new Response(stream, { headers });
+});
 
 /** Without this, a HEAD would open a stream that nobody reads. */
 export function HEAD(): Response {

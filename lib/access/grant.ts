@@ -1,0 +1,11 @@
+/** The namespaces of one cluster that a user may see. */
+export type Grant = 'everything' | ReadonlySet<string>;
+
+export function allows(grant: Grant, namespace: string): boolean {
+  return grant === 'everything' || grant.has(namespace);
+}
+
+export function isSameGrant(a: Grant, b: Grant): boolean {
+  if (a === 'everything' || b === 'everything') return a === b;
+  return a.size === b.size && [...a].every((namespace) => b.has(namespace));
+}
