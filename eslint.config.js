@@ -9,8 +9,8 @@ export default defineConfig(
   { ignores: ['.next', '.cache', 'dist', 'test-results', 'next-env.d.ts'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },
-  // End-to-end tests hand functions to the browser to run.
-  { files: ['e2e/**'], languageOptions: { globals: globals.browser } },
+  // End-to-end tests and benchmarks hand functions to the browser to run.
+  { files: ['{e2e,bench}/**'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },
   {
     files: ['{app,components,lib}/**/*.{ts,tsx}'],

@@ -36,14 +36,17 @@ export async function startAlertmanager(sandbox, pagerUrl, port) {
 }
 
 /** It scrapes one leasewatch, and evaluates the rules in `deploy/prometheus`. */
-export async function startPrometheus(sandbox, leasewatchUrl) {
-  const config = {
+export function startPrometheus(sandbox, leasewatchUrl) {
+  return startPrometheusWith(sandbox, {
     global: { scrape_interval: '1s', evaluation_interval: '1s' },
     rule_files: [join(ROOT, 'deploy', 'prometheus', '*.rules.yaml')],
     scrape_configs: [
       { job_name: 'leasewatch', static_configs: [{ targets: [new URL(leasewatchUrl).host] }] },
     ],
-  };
+  });
+}
+
+export async function startPrometheusWith(sandbox, config) {
   const args = ['--storage.tsdb.path=prometheus'];
   const server = await startServer(sandbox, 'prometheus', config, args, await freePort());
   return Object.assign(server, {
