@@ -209,24 +209,21 @@ export class Engine {
       else this.nodes.set(object);
       this.locks.reviewOne({ namespace: NODE_LEASE_NAMESPACE, name }, this.now);
     } else if (event === 'DELETED') {
-      this.locks.remove(KIND_OF_RESOURCE[resource], object.metadata, this.receipt(sight.sees));
+      this.locks.remove(KIND_OF_RESOURCE[resource], object.metadata, this.receipt(sight));
     } else {
-      this.locks.observe(KIND_OF_RESOURCE[resource], object, this.receipt(sight.sees));
+      this.locks.observe(KIND_OF_RESOURCE[resource], object, this.receipt(sight));
     }
   }
 
   private takeList(sight: Sight, listing: Extract<Input, { type: 'listed' }>): void {
     const { objects: raw, serverTime, partial = false } = listing;
-    if (serverTime !== null) {
-      const offsetMs = serverTime + SECOND_MS / 2 - this.now;
-      this.serverOffsetMs = Math.abs(offsetMs) < LEAST_SERVER_OFFSET_MS ? 0 : offsetMs;
-    }
+    if (serverTime !== null) this.compareClocks(sight, serverTime);
     const objects = raw.flatMap((each) => this.parse(sight, each) ?? []);
     const { resource } = sight.source;
     if (resource === 'nodes') {
       this.nodes.replace(objects);
     } else {
-      const [kind, receipt] = [KIND_OF_RESOURCE[resource], this.receipt(false)];
+      const [kind, receipt] = [KIND_OF_RESOURCE[resource], this.receipt(sight, false)];
       if (!partial) this.locks.removeUnlisted(kind, sight, objects, receipt);
       for (const object of objects) this.locks.observe(kind, object, receipt);
     }
@@ -234,6 +231,16 @@ export class Engine {
       this.ask({ about: 'events', namespace: sight.source.namespace });
     sight.listed = true;
     this.locks.reviewAll(this.now);
+  }
+
+  private compareClocks({ listed, lastBlind }: Sight, serverTime: number): void {
+    const offsetMs = serverTime + SECOND_MS / 2 - this.now;
+    // A pause that the API server did not live through was a step of our wall clock.
+    const pausedMs = listed && lastBlind?.reason === 'paused' ? this.now - lastBlind.start : 0;
+    const stepMs = Math.min(this.serverOffsetMs - offsetMs, pausedMs);
+    if (stepMs >= LEAST_SERVER_OFFSET_MS)
+      for (const { lock } of this.locks.entries()) lock.tenure?.skip(stepMs, this.now);
+    this.serverOffsetMs = Math.abs(offsetMs) < LEAST_SERVER_OFFSET_MS ? 0 : offsetMs;
   }
 
   private takeAnswer(answer: Answer): void {
@@ -268,8 +275,9 @@ export class Engine {
     return null;
   }
 
-  private receipt(observed: boolean): Receipt {
-    return { at: this.now, observed, serverOffsetMs: this.serverOffsetMs };
+  private receipt(sight: Sight, observed = sight.sees): Receipt {
+    const notBefore = sight.lastBlind?.start ?? -Infinity;
+    return { at: this.now, observed, notBefore, serverOffsetMs: this.serverOffsetMs };
   }
 
   private fail(sight: Sight, fault: SourceFault, message: string): void {

@@ -1,6 +1,7 @@
 // When to look up who is behind a lock, and what follows from the answer.
 
 import type { Tenure } from '@/lib/health/tenure';
+import { TAKEOVER_CADENCES } from '@/lib/health/thresholds';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import type { Question } from '@/lib/inquiries/inquiries';
 import { hostOf } from '@/lib/locks/identity';
@@ -108,6 +109,16 @@ function leadsElsewhere(facts: HolderFacts, locks: TrackedLock[]): boolean {
   });
 }
 
+/** A Pod is Ready a little before it campaigns, so one that has just started is not yet idle. */
+function noteCandidates(lock: TrackedLock, { silence, thresholds }: Tenure, facts: HolderFacts) {
+  const at = Date.parse(facts.at);
+  const known = lock.candidates && lock.candidates.since >= silence.since ? lock.candidates : null;
+  const since = known?.since ?? at;
+  const isIdle = at - since >= TAKEOVER_CADENCES * thresholds.cadenceMs;
+  const idleAt = known?.idleAt ?? (isIdle ? at : null);
+  lock.candidates = readyCandidates(facts).length > 0 ? { since, idleAt } : null;
+}
+
 /** Takes in what was learned. It can lay a lock to rest, or show that one should have a leader. */
 export function learn(
   lock: TrackedLock,
@@ -124,6 +135,7 @@ export function learn(
     ? ((lock.facts && lock.podMissingSince) ?? Date.parse(facts.at))
     : null;
   lock.lastFacts = facts;
+  noteCandidates(lock, tenure, facts);
   if (tenure.role !== 'election' || Date.parse(facts.at) < missingFrom(tenure)) return;
 
   if (isUninstalled(facts)) {

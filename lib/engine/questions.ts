@@ -114,7 +114,9 @@ export class Questions {
   checkRecord(sight: Sight, witness: Witness, silence: Silence, now: number): RecordCheck {
     const check = this.recordChecks.get(silence);
     if (this.isInDoubt(witness.lock)) return 'pending';
-    if (check && check.askedAt >= (sight.lastBlind?.end ?? -Infinity)) return stateOf(check, now);
+    // Idle candidates make the verdict graver, so they call for a new read.
+    const staleAt = Math.max(sight.lastBlind?.end ?? 0, witness.lock.candidates?.idleAt ?? 0);
+    if (check && check.askedAt >= staleAt) return stateOf(check, now);
 
     const asked: Check<RecordCheck> = { state: 'pending', askedAt: now };
     this.recordChecks.set(silence, asked);

@@ -27,7 +27,11 @@ export function judgeEnding(departure: Departure): Ending {
 
   const silenceMs = at - silence.since;
   if (!departure.released) {
-    return silenceMs >= thresholds.durationMs - RECEIPT_TOLERANCE_MS ? 'expired' : 'preempted';
+    const lastedMs = thresholds.durationMs - RECEIPT_TOLERANCE_MS;
+    if (silenceMs >= lastedMs) return 'expired';
+    // To say that a valid lease was taken, we must be sure of when it was last renewed.
+    if (at - silence.earliest < lastedMs) return 'preempted';
+    return silence.received ? 'expired' : 'unobserved';
   }
 
   // client-go also releases after a failed renewal, which on the object looks like a handover.

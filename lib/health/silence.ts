@@ -20,10 +20,12 @@ export class Silence {
   unbroken: boolean;
   /** Whether `since` is a time of receipt, and not an estimate. */
   received: boolean;
+  /** The last write may have been as early as this, if it was held up or we missed it. */
+  earliest = -Infinity;
 
   private constructor(
     /** The last write: its receipt if we saw it arrive, otherwise estimated from its stamp. */
-    readonly since: number,
+    public since: number,
     /** Verdicts count only silence that we witnessed, from here. */
     public countedFrom: number,
     /** Whether we saw the write arrive and have kept watching. */
@@ -32,8 +34,8 @@ export class Silence {
     this.unbroken = this.received = observed;
   }
 
-  static afterWrite(at: number): Silence {
-    return new Silence(at, at, true);
+  static afterWrite(at: number, writeDelayMs = 0): Silence {
+    return Object.assign(new Silence(at, at, true), { earliest: at - writeDelayMs });
   }
 
   static afterUnseenWrite(estimatedAt: number, now: number): Silence {

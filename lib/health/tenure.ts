@@ -15,6 +15,8 @@ export interface Receipt {
   at: number;
   /** True if it came by the watch as it happened, not in a list or a backlog. */
   observed: boolean;
+  /** The earliest that it can have been written, if it was not observed. */
+  notBefore: number;
   /** The API server's clock minus ours. */
   serverOffsetMs: number;
 }
@@ -63,6 +65,8 @@ export class Tenure {
       receipt.observed && heldForMs(record) < SECOND_MS && at - writtenAt < JUST_WRITTEN_MS;
     const tenure = new Tenure(blankMemory(record, writtenAt), at, terms);
     if (justAcquired) tenure.silence = Silence.afterWrite(at);
+    // A stamp from the future says nothing of the record's age.
+    else if (writtenAt <= at + SECOND_MS) tenure.silence.earliest = tenure.silence.since;
     if (record.holder !== null && !tenure.isLongDead(at) && !hasUnknownAge(tenure)) {
       tenure.occupy(record.holder, tenure.silence.since - heldForMs(record), justAcquired);
     }
@@ -90,6 +94,12 @@ export class Tenure {
     silence.resumeAfterBlindness(cutOffAt, now, this.thresholds.durationMs);
     if (!silence.observed && !silence.hasExpired && this.isLongDead(now))
       this.abandon('unobserved');
+  }
+
+  /** Our own clock has jumped ahead by so much, in which time nothing happened. */
+  skip(stepMs: number, now: number): void {
+    this.rhythm.changeHolder();
+    this.silence.since = Math.min(this.silence.since + stepMs, now);
   }
 
   /** Returns the measures of the renewal, if this was one and we saw it arrive. */
@@ -166,12 +176,14 @@ export class Tenure {
     const wasRetuned = record.durationSeconds !== previous.durationSeconds;
     if (wasRetuned) rhythm.cadence.startOver({ sameDuration: false });
     else if (measured) rhythm.learn(previous, record, measured.gapMs);
-    if ((measured?.gapMs ?? 0) > thresholds.lateMs) this.lateGapEndedAt = receipt.at;
+    // A blind moment leaves a gap unmeasured, though we went on to see it be late.
+    const wasLate = ended.stage !== 'on-time' || (measured?.gapMs ?? 0) > thresholds.lateMs;
+    if (wasLate) this.lateGapEndedAt = receipt.at;
 
     const heldMs = occupancy.state === 'held' ? receipt.at - occupancy.since : 0;
     noteRenewal(this.behaviour, previous, record, { heldMs, thresholds });
 
-    this.restartSilence('renew', receipt);
+    this.restartSilence('renew', receipt, measured);
     const writtenAt = this.silence.since;
     const lapsed = (stampIntervalMs(previous, record) ?? 0) > thresholds.durationMs;
     if (ended.hasExpired || (occupancy.state !== 'held' && lapsed)) {
@@ -211,7 +223,7 @@ export class Tenure {
     }
 
     this.lateGapEndedAt = null;
-    this.restartSilence('acquire', receipt);
+    this.restartSilence('acquire', receipt, measured);
     const unseenMs = receipt.observed ? 0 : heldForMs(record);
     this.occupy(holder, this.silence.since - unseenMs, receipt.observed, wasVacant);
   }
@@ -221,7 +233,7 @@ export class Tenure {
     if (occupancy.state !== 'held') return;
 
     const ending = this.judgeDeparture(receipt);
-    this.restartSilence('release', receipt);
+    this.restartSilence('release', receipt, null);
     if (ending === 'gave-up') this.terms.giveUp(occupancy.holder, receipt.at, thresholds.cadenceMs);
     else this.terms.end(ending === 'released' ? receipt.at : ended.since, ending);
 
@@ -244,14 +256,16 @@ export class Tenure {
     });
   }
 
-  private restartSilence(action: Action, { at, observed, serverOffsetMs }: Receipt): void {
+  private restartSilence(action: Action, receipt: Receipt, measured: Measured | null): void {
+    const { at, observed, notBefore, serverOffsetMs } = receipt;
     this.lastWrite = { action, afterSilenceMs: at - this.silence.since };
     if (observed) {
-      this.silence = Silence.afterWrite(at);
+      this.silence = Silence.afterWrite(at, measured?.writeDelayMs ?? 0);
       return;
     }
     const estimatedAt = this.rhythm.estimateReceipt(this.record, serverOffsetMs) ?? at;
     this.silence = Silence.afterUnseenWrite(Math.max(estimatedAt, this.silence.since), at);
+    this.silence.earliest = notBefore;
   }
 
   private occupy(holder: string, since: number, sinceObserved: boolean, wasVacant = false): void {

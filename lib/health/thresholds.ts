@@ -13,7 +13,7 @@ const LEAST_LATE_MARGIN_MS = 3 * SECOND_MS;
 
 // A standby polls at most every 2.2 retry periods. It may need one poll to notice the last
 // renewal, and another to notice that the duration has passed since.
-const TAKEOVER_CADENCES = 4.4;
+export const TAKEOVER_CADENCES = 4.4;
 
 export function thresholdsFor(durationMs: number, cadenceMs: number): Thresholds {
   const oneMissedRenewalMs = cadenceMs + Math.max(cadenceMs, LEAST_LATE_MARGIN_MS);

@@ -37,6 +37,8 @@ export class TrackedLock implements LockName {
   lastFacts: HolderFacts | null = null;
   /** The first of the looks that have not found the holder's Pod. */
   podMissingSince: number | null = null;
+  /** Since when each look has found a Ready candidate, and when that had been long enough to lead. */
+  candidates: { since: number; idleAt: number | null } | null = null;
   earlierEvents: ElectionEvent[] = [];
   /** Null until some record has been readable. */
   tenure: Tenure | null = null;

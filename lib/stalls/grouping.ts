@@ -59,7 +59,8 @@ export function isStall(
   group: Lapse[],
   { controlPlaneStalled }: { controlPlaneStalled: boolean },
 ): boolean {
-  if (group.length < LEAST_LOCKS) return false;
+  // A leader in a crash loop can lapse twice before its first lapse was even due.
+  if (new Set(group.map(({ lock }) => lock)).size < LEAST_LOCKS) return false;
   if (controlPlaneStalled) return true;
   // Heartbeats stop together whenever their workload is scaled down.
   if (group.every(({ role }) => role === 'heartbeat')) return false;

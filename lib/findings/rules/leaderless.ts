@@ -51,9 +51,9 @@ export const leaderless: Rule<LockSubject> = {
     const facts = lock.facts && Date.parse(lock.facts.at) >= silence.since ? lock.facts : null;
     const idle = facts ? readyCandidates(facts) : [];
     const isGuess = isOnlyPresumed(subject, idle);
+    const hadTheirChance = idle.length > 0 && lock.candidates?.idleAt !== null;
     return {
-      severity:
-        isGuess || (wasReleasedCleanly(tenure) && idle.length === 0) ? 'warning' : 'critical',
+      severity: isGuess || (wasReleasedCleanly(tenure) && !hadTheirChance) ? 'warning' : 'critical',
       confidence: isConfirmed && !isGuess ? 'confirmed' : 'likely',
       since: silence.since,
       summary: summarize(subject, idle),

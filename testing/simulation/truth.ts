@@ -1,0 +1,69 @@
+// What really happened, worked out from the API server's log with none of the engine's code.
+
+/** A write takes some milliseconds to reach us, and the engine looks five times a second. */
+export const SLACK_MS = 700;
+
+/** Each stretch from one write of a lock to the next. A deletion is no write. */
+export function silencesOf({ log }, name, end) {
+  const entries = log.filter((entry) => entry.name === name);
+  return entries.flatMap((write, index) => {
+    if (!write.record) return [];
+    const deletion = entries[index + 1]?.record === null ? entries[index + 1] : undefined;
+    const next = entries[index + (deletion ? 2 : 1)];
+    return { start: write.at, end: next?.at ?? end, write, deletion, next };
+  });
+}
+
+export const lengthOf = ({ start, end }) => end - start;
+
+export const overlaps = (a, b) => a.start <= b.end && b.start <= a.end;
+
+/** The parts of a span in which nothing was wrong with our sight, nor had been just before. */
+export function clearParts({ impairments }, span, marginMs = 2000) {
+  const parts = [];
+  let { start } = span;
+  for (const each of impairments) {
+    if (!overlaps({ start: each.start, end: each.end + marginMs }, span)) continue;
+    parts.push({ start, end: each.start });
+    start = Math.max(start, each.end + marginMs);
+  }
+  return [...parts, { start, end: span.end }].filter((part) => lengthOf(part) > 0);
+}
+
+/**
+ * How each term ended. `endings` has more than one where the definitions meet: a silence that is
+ * within the slack of the duration, or a clean shutdown in the midst of late renewals.
+ */
+export function departuresOf(silences, { durationMs, retryMs }) {
+  const isLate = (silence) => silence !== undefined && lengthOf(silence) > 1.25 * retryMs;
+  return silences.flatMap((silence, index) => {
+    const { write, deletion, next } = silence;
+    const { holder } = write.record;
+    if (!holder) return [];
+    const mayExpire = lengthOf(silence) > durationMs - SLACK_MS;
+    const mustExpire = lengthOf(silence) > durationMs + SLACK_MS;
+    const depart = (endings, isCertain = true) => ({ ...silence, holder, endings, isCertain });
+
+    if (next?.record.holder === holder || !next) {
+      if (!mayExpire) return [];
+      // One last renewal may land after a stall, just before its holder gives up.
+      const after = silences[index + 1];
+      const isLastGasp = after?.next?.record.holder === '' && lengthOf(after) < retryMs + SLACK_MS;
+      const endings = [
+        'expired',
+        ...(isLastGasp ? ['gave-up'] : []),
+        ...(deletion ? ['deleted'] : []),
+      ];
+      return depart(endings, mustExpire && !deletion);
+    }
+    if (deletion) return depart(mayExpire ? ['deleted', 'expired'] : ['deleted']);
+    if (next.record.holder !== '')
+      return depart([
+        ...(mayExpire ? ['expired'] : []),
+        ...(lengthOf(silence) < durationMs ? ['preempted'] : []),
+      ]);
+
+    const wasLate = isLate(silence) || isLate(silences[index - 1]);
+    return depart(next.why === 'released' && wasLate ? ['released', 'gave-up'] : [next.why]);
+  });
+}
