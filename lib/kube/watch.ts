@@ -13,6 +13,8 @@ import { acceptFor, collectionPath } from './resources';
 
 /** etcd stores no object over 1.5 MiB. */
 const MAX_LINE_LENGTH = 4 * 2 ** 20;
+/** After an event is lost, the rest are still worth having while a list is put off this long. */
+const AFTER_LOSS_MS = 3 * SECOND_MS;
 const CONNECT_TIMEOUT_MS = 10 * SECOND_MS;
 
 const eventSchema = z.object({
@@ -56,12 +58,20 @@ export async function watch(client: Client, options: WatchOptions): Promise<void
   const deadline = setTimeout(() => {
     response.destroy(new Error(`nothing came for ${silenceDeadlineMs / SECOND_MS} s`));
   }, silenceDeadlineMs);
+  let cutOff: NodeJS.Timeout | undefined;
+  const onLoss = () => {
+    options.onLoss();
+    cutOff ??= setTimeout(() => {
+      response.destroy(new Error('an event could not be read'));
+    }, AFTER_LOSS_MS);
+  };
+  const handlers = { ...options, onLoss };
   const lines = split({ maxLength: MAX_LINE_LENGTH });
   const events = new Writable({
     objectMode: true,
     write(line: string, _encoding, done) {
       deadline.refresh();
-      done(line.trim() === '' ? null : handleLine(line, options));
+      done(line.trim() === '' ? null : handleLine(line, handlers));
     },
   });
 
@@ -76,6 +86,7 @@ export async function watch(client: Client, options: WatchOptions): Promise<void
     throw new ApiError('interrupted', `The watch broke off: ${cause}.`);
   } finally {
     clearTimeout(deadline);
+    clearTimeout(cutOff);
   }
 }
 

@@ -43,6 +43,7 @@ export class LiveFeed implements Feed {
   private deliver: ((input: Input) => void) | null = null;
   private share: { at: number; reading: Promise<RequestShare> } | null = null;
   private lastInputAt: number;
+  private lastUptimeMs = performance.now();
   private ticker: NodeJS.Timeout | undefined;
 
   constructor(
@@ -120,7 +121,20 @@ export class LiveFeed implements Feed {
     const at = this.now();
     const since = this.lastInputAt;
     this.lastInputAt = at;
+    const uptimeMs = performance.now();
+    const jumpMs = at - since - (uptimeMs - this.lastUptimeMs);
+    this.lastUptimeMs = uptimeMs;
     if (at - since >= LEAST_PAUSE_MS) this.deliver?.({ type: 'paused', since, at });
     this.deliver?.({ ...report, at });
+    if (jumpMs >= LEAST_PAUSE_MS) this.startOver(at);
+  }
+
+  /** Only the date on a list tells a machine that slept from a clock that was stepped. */
+  private startOver(at: number): void {
+    const message = "This machine's clock jumped ahead, or the machine slept.";
+    for (const source of this.options.sources) {
+      this.deliver?.({ type: 'failed', at, source, fault: 'interrupted', message });
+      this.reflectors.get(sourceKey(source))?.relist();
+    }
   }
 }
