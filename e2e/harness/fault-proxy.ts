@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { request as forward } from 'node:https';
+import split from 'split2';
+
+/** Passes plain HTTP on to the real API server, and spoils what a test tells it to. */
+export class FaultProxy {
+  /** May change a request before it is passed on, or return `{ code, headers }` to refuse it. */
+  intercept = null;
+  /** Of each request for Leases: `list`, `watch` or `get`, and when it came. */
+  calls = [];
+  #watches = new Set();
+  #server = createServer((request, response) => this.#relay(request, response));
+
+  constructor(plane) {
+    this.plane = plane;
+  }
+
+  async start() {
+    await once(this.#server.listen(0, '127.0.0.1'), 'listening');
+    this.url = `http://127.0.0.1:${this.#server.address().port}`;
+    return this;
+  }
+
+  close() {
+    this.#server.close().closeAllConnections();
+  }
+
+  /** The open watches of Leases deliver nothing more, not even their end. */
+  mute() {
+    for (const watch of this.#watches) watch.isMuted = true;
+  }
+
+  unmute() {
+    for (const watch of this.#watches) watch.isMuted = false;
+  }
+
+  reset() {
+    for (const { response } of this.#watches) response.socket.resetAndDestroy();
+  }
+
+  send(text, { isLast = false } = {}) {
+    for (const { response } of this.#watches) response[isLast ? 'end' : 'write'](text);
+  }
+
+  #relay(request, response) {
+    const url = new URL(request.url, this.plane.url);
+    const isLeases = url.pathname.includes('/leases');
+    const isList = url.pathname.endsWith('/leases') && !url.searchParams.has('fieldSelector');
+    const verb = url.searchParams.has('watch') ? 'watch' : isList ? 'list' : 'get';
+    const call = { verb, headers: { ...request.headers, host: url.host }, at: Date.now() };
+    if (isLeases) this.calls.push(call);
+
+    const refusal = isLeases && this.intercept?.(call);
+    if (refusal) {
+      const { code, headers } = refusal;
+      response.writeHead(code, headers).end(JSON.stringify({ kind: 'Status', code }));
+      return;
+    }
+
+    const { method } = request;
+    const ca = readFileSync(this.plane.caFile);
+    const upstream = forward(url, { method, headers: call.headers, ca }, (answer) => {
+      response.writeHead(answer.statusCode, answer.headers).flushHeaders();
+      answer.on('error', () => response.destroy());
+      if (isLeases && verb === 'watch' && answer.statusCode === 200) this.#follow(answer, response);
+      else answer.pipe(response);
+    });
+    request.pipe(upstream.on('error', () => response.destroy()));
+    response.on('close', () => upstream.destroy());
+  }
+
+  /** Line by line, so that only a test cuts one. */
+  #follow(answer, response) {
+    const watch = { response, isMuted: false };
+    const isOpen = () => !watch.isMuted && !response.writableEnded;
+    this.#watches.add(watch);
+    response.on('close', () => this.#watches.delete(watch));
+    answer
+      .pipe(split())
+      .on('data', (line) => isOpen() && response.write(`${line}\n`))
+      .on('end', () => isOpen() && response.end());
+  }
+}
