@@ -35,20 +35,26 @@ export class Scenario {
   #renewals = [];
   #blind = new Map();
   #forbidden;
+  #locks;
   /** Events wait here while the watch is not delivering. */
   #backlog = [];
   #paused = false;
 
-  constructor({ namespaces = [], forbidden = [], startedAt = T0 } = {}) {
+  constructor({ namespaces = [], forbidden = [], startedAt = T0, locks = [] } = {}) {
+    this.#locks = locks;
     this.now = startedAt;
     this.sources = sourcesFor(namespaces);
     this.#forbidden = forbidden;
-    this.engine = new Engine({
-      cluster: 'test',
-      context: null,
-      sources: this.sources,
-      startedAt,
-    });
+    this.engine = new Engine(
+      {
+        cluster: 'test',
+        context: null,
+        sources: this.sources,
+        startedAt,
+      },
+      null,
+      locks,
+    );
   }
 
   /** Lists and starts watching. What was written before is seen "at first sight". */
@@ -123,13 +129,17 @@ export class Scenario {
   }
 
   /** Our process dies, and a new one is made that knows only `memory`. It has yet to `start`. */
-  restart(memory, meanwhile, { namespaces = [] } = {}) {
+  restart(memory, meanwhile, { namespaces = [], locks = this.#locks } = {}) {
     this.#paused = true;
     this.#backlog = [];
     meanwhile?.();
     this.#paused = false;
     const sources = (this.sources = sourcesFor(namespaces));
-    this.engine = new Engine({ ...this.engine.options, sources, startedAt: this.now }, memory);
+    this.engine = new Engine(
+      { ...this.engine.options, sources, startedAt: this.now },
+      memory,
+      locks,
+    );
     return this;
   }
 

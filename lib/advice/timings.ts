@@ -20,9 +20,10 @@ function currentTimings(lock: Lock, durationMs: number, facts: HolderFacts | nul
   const flags = Math.abs(statedMs - durationMs) < SECOND_MS ? facts?.flags : null;
   const measuredMs = lock.cadenceLearned ? lock.cadenceMs : null;
 
-  const [deadlineFrom, deadlineMs] = flags?.deadlineMs
-    ? (['arguments', flags.deadlineMs] as const)
-    : (['assumed', Math.round(durationMs * ASSUMED_SHARE.deadline)] as const);
+  const configuredMs = lock.deadlineSeconds === undefined ? null : lock.deadlineSeconds * SECOND_MS;
+  const deadlineMs =
+    configuredMs ?? flags?.deadlineMs ?? Math.round(durationMs * ASSUMED_SHARE.deadline);
+  const deadlineFrom = configuredMs ? 'config' : flags?.deadlineMs ? 'arguments' : 'assumed';
   // A gap is the retry period plus the time that a write takes.
   const roundedMs = Math.round((measuredMs ?? durationMs * ASSUMED_SHARE.retry) / RETRY_STEP_MS);
   const retryMs = flags?.retryMs ?? Math.max(1, roundedMs) * RETRY_STEP_MS;

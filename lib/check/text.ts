@@ -40,7 +40,7 @@ const between = (from: string, to: string) => formatDuration(Date.parse(to) - Da
 function lockRow(lock: Lock, now: string): string[] {
   const { status, silentSince, leaseDurationSeconds, holder } = lock;
   return [
-    lock.deletedAt === null ? status : 'deleted',
+    `${lock.deletedAt === null ? status : 'deleted'}${lock.ignoredBy ? ' (ignored)' : ''}`,
     lockKey(lock),
     silentSince === null ? '-' : between(silentSince, now),
     leaseDurationSeconds === null ? '-' : formatDuration(leaseDurationSeconds * 1000),

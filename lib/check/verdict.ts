@@ -47,6 +47,7 @@ export function reportOf(engine: Engine, { terms, findings }: Journal): Report {
 }
 
 function isSuspect({ lock, standing: { role, status } }: LockEntry, engine: Engine): boolean {
+  if (lock.policy.ignoredBy) return false;
   const tenure = lock.judgeable;
   if (!tenure || !engine.sights.canJudge(lock)) return false;
   if (engine.leaks.isInDoubt(lock)) return true;

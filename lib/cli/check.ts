@@ -15,7 +15,7 @@ export async function check(options: CheckOptions): Promise<void> {
   const feed = isLive
     ? feedAskedFor(options)
     : await feedOfFiles(options.file, options.clusterName);
-  const engine = new Engine(feed.options);
+  const engine = new Engine(feed.options, null, options.locks);
   const journal = new Journal();
   drive(feed, engine, { onChange: (change) => journal.note(change) });
   const undecided = isLive ? await watch(engine, options.for) : [];

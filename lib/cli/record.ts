@@ -32,7 +32,7 @@ export async function record(options: RecordOptions): Promise<void> {
   );
   const stop = stopSignal();
   const endAt = feed.now() + options.for;
-  const engine = new Engine(feed.options);
+  const engine = new Engine(feed.options, null, options.locks);
   lines.write(encodeStart(feed.options, { hasAnswers: true }));
   drive(feed, engine, {
     onInput(input) {

@@ -117,6 +117,7 @@ async function serveDashboard(
     metrics,
     externalUrl: externalUrlOf(options, origin),
     notifyAfterMs: options.notifyAfter,
+    lockConfigs: options.locks,
   });
   const { namespaces } = monitor;
   const authorizer =

@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { z } from 'zod';
 import type { ReceiverType } from '@/lib/model/vocabulary';
 import type { Interest } from '@/lib/notify/receiver';
+import type { LockConfig } from '@/lib/policy/policy';
 import { FILE_FLAGS, fileSchema } from './file-schema';
 import { flagHelp } from './flags';
 import { squash } from './keys';
@@ -21,6 +22,7 @@ interface DeclaredReceiver {
 
 /** What only the config file can say. */
 export interface Declared {
+  locks: LockConfig[];
   receivers: DeclaredReceiver[];
 }
 
@@ -29,11 +31,11 @@ export interface ConfigFile extends Declared {
   values: Record<string, unknown>;
 }
 
-export const NO_FILE: ConfigFile = { values: {}, receivers: [] };
+export const NO_FILE: ConfigFile = { values: {}, locks: [], receivers: [] };
 
 export function readConfigFile(path: string, env: Env): ConfigFile {
   const file = new YamlFile(path);
-  const { receivers } = parse(file, [], fileSchema, file.contents);
+  const { locks, receivers } = parse(file, [], fileSchema, file.contents);
   const values = flagValuesOf(file);
   if (value.switchOn.safeParse(values.demo).data && (values.kubeconfig ?? values.context)) {
     throw file.refuse([
@@ -43,6 +45,7 @@ export function readConfigFile(path: string, env: Env): ConfigFile {
 
   return {
     values,
+    locks,
     receivers: receivers.map(({ name, type, url, headers, ...interest }, index) => {
       const at = (...steps: string[]) => ['receivers', index, ...steps];
       if (receivers.findIndex((each) => each.name === name) < index) {

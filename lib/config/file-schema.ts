@@ -3,6 +3,7 @@ import { FINDING_KINDS, RECEIVER_TYPES, SEVERITIES } from '@/lib/model/vocabular
 import { DEFAULT_INTEREST } from '@/lib/notify/receiver';
 import { checkFlags, flagHelp, recordFlags, serveFlags } from './flags';
 import { fileKey } from './keys';
+import { lockConfigSchema } from './locks-schema';
 import { section } from './section';
 import * as value from './values';
 
@@ -37,7 +38,9 @@ const receiver = section({
     .listOf(value.oneOf(FINDING_KINDS))
     .optional()
     .describe('Only these kinds of finding.'),
-  clusters: value.several.optional().describe('Only these clusters. * stands for any text.'),
+  clusters: value.clusterPatterns
+    .optional()
+    .describe('Only these clusters. * stands for any text.'),
   namespaces: value
     .listOf(value.namePattern)
     .optional()
@@ -54,6 +57,10 @@ export const fileSchema = section({
       field.optional().describe(flagHelp.get(field)?.help ?? ''),
     ]),
   ),
+  locks: z
+    .array(lockConfigSchema, listError)
+    .default([])
+    .describe('What is known of some locks. Key by key, the last entry that selects a lock wins.'),
   receivers: z.array(receiver, listError).default([]).describe('Whom to notify, and of what.'),
 });
 

@@ -149,3 +149,6 @@ export const frameAncestor = z
   .pipe(
     z.string().regex(FRAME_ANCESTOR, 'must be self or an origin, such as https://wiki.example.com'),
   );
+
+/** A context's name may hold anything, so these are not split at commas or spaces. */
+export const clusterPatterns = several.pipe(z.array(text).min(1, 'must not be empty'));

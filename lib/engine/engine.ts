@@ -7,10 +7,14 @@ import type { Answer, Question } from '@/lib/inquiries/inquiries';
 import { parseObject, type KubeObject } from '@/lib/locks/object';
 import type { Finding } from '@/lib/model/finding';
 import { NODE_LEASE_NAMESPACE, type SourceName } from '@/lib/model/names';
+import { matchesAny } from '@/lib/model/patterns';
 import type { StallAccount } from '@/lib/model/stall';
 import { SECOND_MS } from '@/lib/model/time';
 import { KIND_OF_RESOURCE, type SourceFault } from '@/lib/model/vocabulary';
+import type { LockConfig } from '@/lib/policy/policy';
+import { runbookUrlFor } from '@/lib/policy/runbook';
 import { Stalls } from '@/lib/stalls/stalls';
+import { Expectations } from './expectations';
 import { Holders } from './holders';
 import { Leaks, LEAKS_TOPIC } from './leaks';
 import { LockTable } from './lock-table';
@@ -53,6 +57,7 @@ export class Engine {
   now: number;
   readonly nodes = new NodeIndex();
   readonly leaks: Leaks;
+  readonly expectations: Expectations;
   private readonly stalls: Stalls;
   private readonly questions: Questions;
   private nextTickAt: number;
@@ -62,13 +67,21 @@ export class Engine {
   constructor(
     readonly options: EngineOptions,
     memory: Memory | null = null,
+    lockConfigs: readonly LockConfig[] = [],
   ) {
     const { cluster, context, sources, startedAt } = options;
     this.now = startedAt;
     this.nextTickAt = tickAfter(startedAt);
     this.sights = new Sights(sources, startedAt, memory && Math.min(memory.stoppedAt, startedAt));
-    this.ledger = new Ledger(cluster, (finding, topicKey) => {
-      this.emit({ type: 'finding', finding, topicKey });
+    const configs = lockConfigs.filter(({ clusters }) => matchesAny(clusters, cluster));
+    this.ledger = new Ledger(cluster, {
+      changed: (finding, topicKey) => this.emit({ type: 'finding', finding, topicKey }),
+      runbookUrl: (kind, { key, locks }) =>
+        runbookUrlFor(
+          { cluster, kind, locks },
+          configs,
+          this.locks.get(key)?.lock.annotations?.runbook,
+        ),
     });
     this.questions = new Questions({
       request: (request) => this.output.requests.push(request),
@@ -83,6 +96,12 @@ export class Engine {
     const { sights, nodes, questions, ledger } = this;
     const lock = (key: string) => this.locks.get(key)?.lock;
     this.leaks = new Leaks(nodes, ledger, context);
+    this.expectations = new Expectations(configs, {
+      context,
+      sights,
+      ledger,
+      locks: () => this.locks,
+    });
     this.stalls = new Stalls({
       context,
       nodes,
@@ -98,6 +117,8 @@ export class Engine {
     });
     this.locks = new LockTable({
       cluster,
+      configs,
+      isAwaited: (key) => this.expectations.has(key),
       context,
       sights,
       nodes,
@@ -132,8 +153,12 @@ export class Engine {
     this.stalls.restore(findings, stalls, this.now);
     const topics = [LEAKS_TOPIC, ...this.sights.all.map(({ key }) => key)];
     const isWatched = (key: string) =>
-      topics.includes(key) || this.stalls.has(key) || this.locks.get(key) !== undefined;
+      topics.includes(key) ||
+      this.expectations.has(key) ||
+      this.stalls.has(key) ||
+      this.locks.get(key) !== undefined;
     this.ledger.closeUnless(isWatched, this.now);
+    this.expectations.closeUnexpected(this.now);
     for (const sight of this.sights.all) this.announce(sight);
   }
 
@@ -194,6 +219,7 @@ export class Engine {
       this.stalls.tick(at);
       if (!all.some(({ state }) => state === 'connecting')) this.leaks.tick(at);
     }
+    this.expectations.tick(at);
     this.questions.tick(at);
   }
 
@@ -224,7 +250,10 @@ export class Engine {
       this.nodes.replace(objects);
     } else {
       const [kind, receipt] = [KIND_OF_RESOURCE[resource], this.receipt(sight, false)];
-      if (!partial) this.locks.removeUnlisted(kind, sight, objects, receipt);
+      if (!partial) {
+        this.locks.removeUnlisted(kind, sight, objects, receipt);
+        this.expectations.noteWholeList(sight);
+      }
       for (const object of objects) this.locks.observe(kind, object, receipt);
     }
     if (resource === 'leases' && !sight.listed)

@@ -16,8 +16,6 @@ const ROUTINE_MS_PER_LOCK = 5 * SECOND_MS;
 const FOLLOW_UP_MS = 30 * SECOND_MS;
 const IN_TROUBLE_MS = { least: 3 * SECOND_MS, most: 30 * SECOND_MS };
 const OWNER_MS = { present: MINUTE_MS, missing: 10 * SECOND_MS };
-/** A released record does not say how long its candidates take. This is client-go's default. */
-const UNKNOWN_DURATION_MS = 15 * SECOND_MS;
 
 interface Look {
   at: number;
@@ -144,10 +142,10 @@ export function learn(
       pod?.deleting === false &&
       tenure.occupancy.state === 'held' &&
       !tenure.silence.hasExpired;
-    if (!mayStillRenew) tenure.abandon('expired');
+    if (!mayStillRenew && !lock.policy.expected) tenure.abandon('expired');
   } else if (tenure.occupancy.state === 'leftover' && tenure.record.renewed?.zoned) {
     const hasCandidates = readyCandidates(facts).length > 0 && facts.flags?.enabled !== false;
     if (!hasCandidates || leadsElsewhere(facts, allLocks())) return;
-    tenure.revive(now + (identity === null ? UNKNOWN_DURATION_MS : 0));
+    tenure.revive(now);
   }
 }

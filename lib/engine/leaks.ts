@@ -60,7 +60,7 @@ export class Leaks {
     { nodesInSight }: { nodesInSight: boolean },
   ): number {
     const { key, name } = lock;
-    if (!this.lacksNode(lock)) {
+    if (!this.lacksNode(lock) || lock.policy.ignoredBy) {
       this.nodelessSince.delete(key);
       if (this.leaked.delete(key)) this.hasChanged = true;
       return Infinity;

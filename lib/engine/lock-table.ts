@@ -8,6 +8,7 @@ import type { HolderFacts } from '@/lib/model/holder';
 import { lockKey, type LockName } from '@/lib/model/names';
 import { HOUR_MS } from '@/lib/model/time';
 import { RESOURCE_OF_KIND, type RecordKind } from '@/lib/model/vocabulary';
+import { settingsFor, type LockConfig } from '@/lib/policy/policy';
 import { learn } from './holders';
 import type { Change, Standing } from './messages';
 import { presentBlindPeriod, presentTerm } from './present';
@@ -28,12 +29,21 @@ interface Row {
   unwatchedSince: number | null;
 }
 
+interface TableSurroundings extends Surroundings {
+  cluster: string;
+  configs: readonly LockConfig[];
+  /** Whether a lock of this very name is expected. */
+  isAwaited: (key: string) => boolean;
+  emit: (change: Change) => void;
+}
+
 const UNSEEN: Standing = {
   role: 'election',
   status: 'unknown',
   holder: null,
   exists: false,
   orphaned: false,
+  ignored: false,
 };
 
 /** Every lock of one cluster, each judged again when it is written or a deadline passes. */
@@ -45,9 +55,7 @@ export class LockTable {
   private unseenEnds: TermSpan[] = [];
   private lastRenewalAt = -Infinity;
 
-  constructor(
-    private readonly around: Surroundings & { cluster: string; emit: (change: Change) => void },
-  ) {}
+  constructor(private readonly around: TableSurroundings) {}
 
   get(key: string): LockEntry | undefined {
     return this.rows.get(key);
@@ -156,7 +164,7 @@ export class LockTable {
   }
 
   private add(kind: RecordKind, { namespace, name }: LockName, terms?: TermsMemory): Row {
-    const { cluster, emit } = this.around;
+    const { cluster, configs, emit } = this.around;
     const present = (term: TermSpan) => presentTerm(cluster, { namespace, name }, term);
     const listener = {
       termChanged: (term: TermSpan) => {
@@ -165,7 +173,8 @@ export class LockTable {
       },
       termWithdrawn: (term: TermSpan) => emit({ type: 'term-withdrawn', term: present(term) }),
     };
-    const lock = new TrackedLock(namespace, name, kind, listener, terms);
+    const settings = settingsFor(configs, { namespace, name });
+    const lock = new TrackedLock(namespace, name, kind, settings, listener, terms);
     const row = { lock, standing: UNSEEN, wakeAt: 0, unwatchedSince: null };
     this.rows.set(lock.key, row);
     this.formerTerms.delete(lock.key);
@@ -203,7 +212,8 @@ export class LockTable {
     const moment = { now, inSight, lastRenewalAt: this.lastRenewalAt };
     const { status, wakeAt } = reviewLock(lock, this.around, moment);
 
-    const isGone = inSight && !lock.exists && lock.abandonAt === null;
+    const isGone =
+      inSight && !lock.exists && lock.abandonAt === null && !this.around.isAwaited(lock.key);
     const forgetAt = isGone ? (lock.deletion?.at ?? now) + KEEP_DELETED_MS : Infinity;
     row.wakeAt = Math.min(wakeAt, forgetAt);
     if (now >= forgetAt) this.forget(lock, now);
@@ -211,13 +221,15 @@ export class LockTable {
     const { role, exists } = lock;
     const holder = lock.judgeable?.record.holder ?? null;
     const orphaned = this.around.leaks.has(lock.key);
+    const ignored = lock.policy.ignoredBy !== undefined;
     const moved =
+      before.ignored !== ignored ||
       before.orphaned !== orphaned ||
       before.status !== status ||
       before.role !== role ||
       before.holder !== holder ||
       before.exists !== exists;
-    if (moved) row.standing = { role, status, holder, exists, orphaned };
+    if (moved) row.standing = { role, status, holder, exists, orphaned, ignored };
     if (moved || written) this.around.emit({ type: 'lock', key: lock.key, before, moved });
   }
 }

@@ -69,6 +69,7 @@ export interface Standing {
   exists: boolean;
   /** A node lease that its Node has left behind. */
   orphaned: boolean;
+  ignored: boolean;
 }
 
 /** An object that holds a lock, as it reached us. */

@@ -2,13 +2,14 @@
 
 import type { TermSpan } from '@/lib/health/memory';
 import type { BlindSpan, Sight } from '@/lib/health/sight';
+import { deadlineWithin } from '@/lib/health/thresholds';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import type { Reading } from '@/lib/locks/record';
 import type { BlindPeriod, Term } from '@/lib/model/history';
 import type { Lock, LockRecordView } from '@/lib/model/lock';
 import type { LockName } from '@/lib/model/names';
 import type { Source } from '@/lib/model/source';
-import { toOptionalTimestamp, toTimestamp } from '@/lib/model/time';
+import { SECOND_MS, toOptionalTimestamp, toTimestamp } from '@/lib/model/time';
 import { RECORD_KINDS, type Status } from '@/lib/model/vocabulary';
 
 function presentRecord(reading: Reading, speaks: boolean): LockRecordView {
@@ -30,6 +31,7 @@ export function presentLock(cluster: string, lock: TrackedLock, status: Status, 
   const { tenure, role } = lock;
   const record = tenure?.record;
   const timed = role === 'mutex' ? null : tenure;
+  const deadlineMs = timed && deadlineWithin(timed.thresholds.durationMs, lock.policy);
   const hasTime = Boolean(record?.renewed ?? record?.acquired ?? tenure?.lastWrite);
   return {
     cluster,
@@ -58,6 +60,10 @@ export function presentLock(cluster: string, lock: TrackedLock, status: Status, 
       const reading = lock.records.get(kind);
       return reading ? [presentRecord(reading, kind === lock.kind)] : [];
     }),
+    deadlineSeconds: deadlineMs === null ? undefined : deadlineMs / SECOND_MS,
+    expected: lock.policy.expected,
+    ignoredBy: lock.policy.ignoredBy,
+    annotationFaults: lock.annotations?.faults,
   };
 }
 

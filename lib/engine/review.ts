@@ -42,6 +42,7 @@ export function reviewLock(
   moment: Moment,
 ): { status: Status; wakeAt: number } {
   const { now, inSight } = moment;
+  if (inSight) reviveIfExpected(lock, now);
   let wakeAt = inSight ? passDeadlines(lock, around, now) : Infinity;
 
   const { tenure } = lock;
@@ -49,7 +50,8 @@ export function reviewLock(
     const subject = new LockCase(lock, tenure, around, moment);
     if (inSight) takeStock(subject, around);
     around.stalls.note(subject);
-    around.ledger.review(LOCK_RULES, subject, lock.topic, now);
+    if (lock.policy.ignoredBy) around.ledger.close(lock.key, 'The lock is now ignored.', now);
+    else around.ledger.review(LOCK_RULES, subject, lock.topic, now);
     wakeAt = Math.min(wakeAt, subject.wakeAt);
   }
 
@@ -61,6 +63,12 @@ export function reviewLock(
     wakeAt = Math.min(wakeAt, tenure.silence.since + (status === 'renewing' ? lateMs : expiredMs));
   }
   return { status, wakeAt };
+}
+
+/** An election that is expected is never a leftover. */
+function reviveIfExpected({ policy, judgeable: tenure }: TrackedLock, now: number): void {
+  if (policy.expected && tenure?.role === 'election' && tenure.occupancy.state === 'leftover')
+    tenure.revive(now);
 }
 
 /** Gives the verdicts that are due and that we can vouch for. Returns when to look again. */

@@ -13,13 +13,18 @@ export interface Topic {
   locks: LockName[];
 }
 
+interface Listener {
+  changed(finding: Finding, topicKey: string): void;
+  runbookUrl(kind: FindingKind, topic: Topic): string | undefined;
+}
+
 /** The life cycle of findings: opens, updates and resolves them as their rules say. */
 export class Ledger {
   private readonly openByTopic = new Map<string, Map<FindingKind, Finding>>();
 
   constructor(
     private readonly cluster: string,
-    private readonly onChange: (finding: Finding, topicKey: string) => void,
+    private readonly listener: Listener,
   ) {}
 
   open(): Finding[] {
@@ -41,6 +46,11 @@ export class Ledger {
     for (const open of this.openByTopic.get(topicKey)?.values() ?? []) {
       this.resolve(open, topicKey, resolution, at, null);
     }
+  }
+
+  closeOne(topicKey: string, kind: FindingKind, resolution: string, at: number): void {
+    const open = this.find(topicKey, kind);
+    if (open) this.resolve(open, topicKey, resolution, at, null);
   }
 
   /** Resolves every finding whose topic no rule will look at again. */
@@ -73,6 +83,7 @@ export class Ledger {
   ): void {
     const open = this.find(topic.key, rule.kind);
     const { since, severity, ...account } = rule.describe(subject);
+    const runbookUrl = this.listener.runbookUrl(rule.kind, topic);
     const finding: Finding = {
       id: open?.id ?? this.mintId(rule.kind, topic, at),
       kind: rule.kind,
@@ -85,6 +96,7 @@ export class Ledger {
       resolution: null,
       parentId: parentId ?? open?.parentId ?? null,
       ...account,
+      ...(runbookUrl !== undefined && { runbookUrl }),
     };
     if (!isDeepStrictEqual(finding, open)) this.publish(topic.key, finding);
   }
@@ -100,7 +112,7 @@ export class Ledger {
     findings?.delete(open.kind);
     if (findings?.size === 0) this.openByTopic.delete(topicKey);
     const ended = { resolvedAt: toTimestamp(at), resolution, parentId: open.parentId ?? parentId };
-    this.onChange({ ...open, ...ended }, topicKey);
+    this.listener.changed({ ...open, ...ended }, topicKey);
   }
 
   private freeChildrenOf({ id }: Finding): void {
@@ -113,7 +125,7 @@ export class Ledger {
 
   private publish(topicKey: string, finding: Finding): void {
     this.restore(topicKey, finding);
-    this.onChange(finding, topicKey);
+    this.listener.changed(finding, topicKey);
   }
 
   /** Derived from the inputs alone, so that the same inputs give the same ids. */

@@ -1,8 +1,16 @@
 import { notingOtherNamespaces } from './other-namespaces';
-import type { LeakSubject, LockSubject, Rule, SourceSubject, StallSubject } from './rule';
+import type {
+  ExpectationSubject,
+  LeakSubject,
+  LockSubject,
+  Rule,
+  SourceSubject,
+  StallSubject,
+} from './rule';
 import { abandonedLock } from './rules/abandoned-lock';
 import { blind } from './rules/blind';
 import { clockSkew } from './rules/clock-skew';
+import { expectedLockMissing } from './rules/expected-lock-missing';
 import { holderGone } from './rules/holder-gone';
 import { leaderChurn } from './rules/leader-churn';
 import { leaderless } from './rules/leaderless';
@@ -35,3 +43,4 @@ export const LOCK_RULES: Rule<LockSubject>[] = [
 export const SOURCE_RULES: Rule<SourceSubject>[] = [blind];
 export const STALL_RULES: Rule<StallSubject>[] = [sharedStall];
 export const LEAK_RULES: Rule<LeakSubject>[] = [orphanedNodeLease];
+export const EXPECTATION_RULES: Rule<ExpectationSubject>[] = [expectedLockMissing];

@@ -3,6 +3,7 @@ import type { Sight } from '@/lib/health/sight';
 import type { Tenure } from '@/lib/health/tenure';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import type { Evidence, NextStep, Timings } from '@/lib/model/finding';
+import type { LockName, SourceName } from '@/lib/model/names';
 import type { Leak } from '@/lib/model/nodes';
 import type { StallAccount } from '@/lib/model/stall';
 import type { Confidence, FindingKind, Severity } from '@/lib/model/vocabulary';
@@ -89,5 +90,18 @@ export interface LeakSubject {
   /** Oldest first. */
   leaks: Leak[];
   nodesAreKnown: boolean;
+  context: string | null;
+}
+
+export interface ExpectationSubject {
+  /** Either half may be a pattern. */
+  expected: LockName;
+  /** A lock that meets it, or else the last that did. */
+  witness: TrackedLock | undefined;
+  /** Whether such a lock would have shown by now. */
+  inSight: boolean;
+  /** Where it could be, but we may not look. */
+  forbidden: SourceName[];
+  now: number;
   context: string | null;
 }

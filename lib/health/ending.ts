@@ -10,6 +10,8 @@ export interface Departure {
   at: number;
   observed: boolean;
   released: boolean;
+  /** From the holder's last stamp to this write's. */
+  stampedMs: number | null;
   /** The object was deleted since the holder's last write. */
   deleted: boolean;
   silence: Silence;
@@ -36,6 +38,10 @@ export function judgeEnding(departure: Departure): Ending {
 
   // client-go also releases after a failed renewal, which on the object looks like a handover.
   const justRecovered = lateGapEndedAt !== null && at - lateGapEndedAt <= thresholds.cadenceMs;
-  const struggling = silenceMs > thresholds.lateMs || justRecovered;
+  // By its own clock the holder let go in time, and only the news of it came late.
+  const { stampedMs } = departure;
+  const wasHeldUp =
+    stampedMs !== null && stampedMs > 0 && stampedMs <= thresholds.lateMs && !silence.hasExpired;
+  const struggling = (silenceMs > thresholds.lateMs && !wasHeldUp) || justRecovered;
   return struggling ? 'gave-up' : 'released';
 }

@@ -2,6 +2,7 @@
 // These are stored: a field that is added must be optional, and none may change its meaning.
 
 import { z } from 'zod';
+import { annotationsSchema } from '@/lib/locks/annotations';
 import type { LockRecord } from '@/lib/locks/record';
 import { showsRenewals } from '@/lib/locks/role';
 import { holderReportSchema, podSchema, successionSchema } from '@/lib/model/holder';
@@ -21,6 +22,7 @@ const record: z.ZodType<LockRecord> = z.object({
   readable: z.literal(true),
   kind: z.enum(RECORD_KINDS),
   format: z.string(),
+  annotations: annotationsSchema.optional(),
   createdAt: z.number().nullable(),
   hasOwner: z.boolean(),
   uid: z.string().default(''),

@@ -1,5 +1,6 @@
 import type { LockRecord } from '@/lib/locks/record';
 import { HOUR_MS, SECOND_MS } from '@/lib/model/time';
+import type { Policy } from '@/lib/policy/policy';
 import { Cadence } from './cadence';
 import { HolderClock } from './holder-clock';
 import { RecentGaps } from './recent-gaps';
@@ -27,15 +28,15 @@ export class Rhythm {
     this.cadence = new Cadence(cadenceMs);
   }
 
-  thresholds(record: LockRecord): Thresholds {
+  thresholds(record: LockRecord, policy: Policy = {}): Thresholds {
     if (record.durationSeconds === null) {
       // Some heartbeats state no duration. Lend them the one that their cadence implies.
       const cadenceMs = this.cadence.hasGaps ? this.cadence.estimateMs(0) : HOUR_MS / 4;
-      return thresholdsFor(4 * cadenceMs, cadenceMs);
+      return thresholdsFor(4 * cadenceMs, cadenceMs, policy);
     }
     const durationMs = record.durationSeconds * SECOND_MS;
     const assumedMs = record.expectedCadenceMs ?? durationMs / 4;
-    return thresholdsFor(durationMs, this.cadence.estimateMs(assumedMs));
+    return thresholdsFor(durationMs, this.cadence.estimateMs(assumedMs), policy);
   }
 
   /** When a write that we did not see arrive would have reached us. */

@@ -2,13 +2,14 @@ import { heldForMs, isWrite, type LockRecord } from '@/lib/locks/record';
 import { judgeRole, type Behaviour } from '@/lib/locks/role';
 import { HOUR_MS, SECOND_MS } from '@/lib/model/time';
 import type { Ending, Role } from '@/lib/model/vocabulary';
+import type { Policy } from '@/lib/policy/policy';
 import { isBrief, noteAcquisition, noteRenewal } from './behaviour';
 import { judgeEnding } from './ending';
 import { blankMemory, type TenureMemory } from './memory';
 import { Rhythm, stampIntervalMs, type Measured } from './rhythm';
 import { Silence, type Stage } from './silence';
 import type { Terms } from './terms';
-import type { Thresholds } from './thresholds';
+import { UNKNOWN_DURATION_MS, type Thresholds } from './thresholds';
 
 /** When a record reached us, and how. */
 export interface Receipt {
@@ -46,6 +47,7 @@ export class Tenure {
     memory: TenureMemory,
     now: number,
     private readonly terms: Terms,
+    private policy: Policy,
   ) {
     this.record = memory.record;
     this.lastHeld = memory.lastHeld;
@@ -54,16 +56,16 @@ export class Tenure {
     this.lastWrite = memory.lastWrite;
     this.behaviour = { ...memory.behaviour };
     this.rhythm = new Rhythm(memory.cadenceMs);
-    this.role = judgeRole(this.lastHeld, this.behaviour);
-    this.thresholds = this.rhythm.thresholds(this.lastHeld);
+    this.role = judgeRole(this.lastHeld, this.behaviour, policy);
+    this.thresholds = this.judgeThresholds();
   }
 
-  static atFirstSight(record: LockRecord, receipt: Receipt, terms: Terms): Tenure {
+  static atFirstSight(record: LockRecord, receipt: Receipt, terms: Terms, policy: Policy): Tenure {
     const { at } = receipt;
     const writtenAt = new Rhythm().estimateReceipt(record, receipt.serverOffsetMs) ?? at;
     const justAcquired =
       receipt.observed && heldForMs(record) < SECOND_MS && at - writtenAt < JUST_WRITTEN_MS;
-    const tenure = new Tenure(blankMemory(record, writtenAt), at, terms);
+    const tenure = new Tenure(blankMemory(record, writtenAt), at, terms, policy);
     if (justAcquired) tenure.silence = Silence.afterWrite(at);
     // A stamp from the future says nothing of the record's age.
     else if (writtenAt <= at + SECOND_MS) tenure.silence.earliest = tenure.silence.since;
@@ -86,6 +88,11 @@ export class Tenure {
       cadenceMs,
       behaviour: { ...this.behaviour },
     };
+  }
+
+  follow(policy: Policy): void {
+    this.policy = policy;
+    this.reassess();
   }
 
   /** A lock that died long ago while we were away is a leftover, just as at first sight. */
@@ -132,9 +139,11 @@ export class Tenure {
     this.silence.unbroken = false;
   }
 
-  /** Somebody should be leading after all. They get the usual time to take over, from `from`. */
-  revive(from: number): void {
-    const { holder } = this.record;
+  /** Somebody should be leading after all. They get the usual time to take over. */
+  revive(now: number): void {
+    const { holder, durationSeconds } = this.record;
+    // A released record does not say how long its candidates take.
+    const from = now + (holder === null && durationSeconds !== null ? UNKNOWN_DURATION_MS : 0);
     const { since, received } = this.silence;
     this.silence = Object.assign(Silence.afterUnseenWrite(since, from), { received });
     if (holder === null) {
@@ -206,14 +215,9 @@ export class Tenure {
     const wasVacant = previous.holder === null && this.occupancy.state === 'leftover';
     const silenceMs = receipt.at - ended.since;
     const { lastHeld, thresholds } = this;
-    if (
-      noteAcquisition(behaviour, previous, record, {
-        lastHeld,
-        wasVacant,
-        silenceMs,
-        thresholds,
-      }) === 'overwrite'
-    ) {
+    const before = { lastHeld, wasVacant, silenceMs, thresholds };
+    const how = noteAcquisition(behaviour, previous, record, before);
+    if (how === 'overwrite' && this.policy.role !== 'election') {
       if (measured) rhythm.learn(previous, record, measured.gapMs);
     } else {
       this.terms.end(ended.since, this.judgeDeparture(receipt));
@@ -249,6 +253,7 @@ export class Tenure {
       at,
       observed,
       released: this.record.holder === null,
+      stampedMs: stampIntervalMs(this.lastHeld, this.record),
       deleted: this.deleted,
       silence: this.silence,
       lateGapEndedAt: this.lateGapEndedAt,
@@ -272,12 +277,20 @@ export class Tenure {
     this.occupancy = { state: 'held', holder, since, sinceObserved, wasVacant };
   }
 
+  private judgeThresholds(): Thresholds {
+    const { lastHeld, role, rhythm, policy } = this;
+    if (role !== 'election' || lastHeld.durationSeconds !== null)
+      return rhythm.thresholds(lastHeld, policy);
+    const durationSeconds = UNKNOWN_DURATION_MS / SECOND_MS;
+    return rhythm.thresholds({ ...lastHeld, durationSeconds }, policy);
+  }
+
   /** Brings the role, the thresholds and the running term in line with the latest write. */
   private reassess(): void {
     const { lastHeld, occupancy, terms } = this;
-    this.thresholds = this.rhythm.thresholds(lastHeld);
-    this.behaviour.slow = this.rhythm.cadence.isNear(this.thresholds.durationMs);
-    this.role = judgeRole(lastHeld, this.behaviour);
+    this.behaviour.slow = this.rhythm.cadence.isNear(this.rhythm.thresholds(lastHeld).durationMs);
+    this.role = judgeRole(lastHeld, this.behaviour, this.policy);
+    this.thresholds = this.judgeThresholds();
     if ((lastHeld.preferredHolder ?? lastHeld.holder) !== lastHeld.holder)
       this.silence.planned = true;
 

@@ -1,8 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Annotations } from '@/lib/locks/annotations';
 import { isWrite, type LockRecord, type Reading } from '@/lib/locks/record';
 import type { ElectionEvent, HolderFacts } from '@/lib/model/holder';
 import { lockKey, type LockName } from '@/lib/model/names';
-import { LEGACY_KINDS, type RecordKind, type Role } from '@/lib/model/vocabulary';
+import { LEGACY_KINDS, RECORD_KINDS, type RecordKind, type Role } from '@/lib/model/vocabulary';
+import { policyOf, type Policy, type Settings } from '@/lib/policy/policy';
 import { Activity } from './activity';
 import type { LockMemory, Recreation, TermsMemory } from './memory';
 import { Migration, type Side, type Sides } from './migration';
@@ -46,17 +48,22 @@ export class TrackedLock implements LockName {
   deletion: { at: number; observed: boolean } | null = null;
   /** The kind of record whose source we need in order to see this lock. */
   kind: RecordKind;
+  /** Those of the first record that has any. They outlast its deletion. */
+  annotations: Annotations | undefined;
+  policy: Policy;
 
   constructor(
     readonly namespace: string,
     readonly name: string,
     kind: RecordKind,
+    private readonly settings: Settings,
     listener: TermListener,
     terms?: TermsMemory,
   ) {
     this.key = lockKey(this);
     this.topic = { key: this.key, locks: [{ namespace, name }] };
     this.kind = kind;
+    this.policy = policyOf(settings);
     this.terms = new Terms(listener, terms);
   }
 
@@ -71,7 +78,8 @@ export class TrackedLock implements LockName {
     this.lastFacts = holder?.facts ?? null;
     this.podMissingSince = podMissingSince ?? null;
     this.earlierEvents = holder?.earlierEvents ?? [];
-    this.tenure = new Tenure(tenure, now, this.terms);
+    this.annotate(tenure.record.annotations);
+    this.tenure = new Tenure(tenure, now, this.terms, this.policy);
     this.tenure.deleted = deletion !== null;
     this.deletion = deletion;
     if (!deletion) this.records.set(tenure.record.kind, tenure.record);
@@ -149,6 +157,9 @@ export class TrackedLock implements LockName {
   observe(reading: Reading, receipt: Receipt): Measured | null {
     const before = this.records.get(reading.kind);
     this.records.set(reading.kind, reading);
+    if (reading.annotations ?? this.annotations) {
+      this.annotate(RECORD_KINDS.map((kind) => this.records.get(kind)?.annotations).find(Boolean));
+    }
     if (!reading.readable) {
       if (!this.tenure) this.kind = reading.kind;
       return null;
@@ -193,6 +204,13 @@ export class TrackedLock implements LockName {
     this.tenure?.abandon(this.deletion?.observed ? 'deleted' : 'unobserved');
   }
 
+  private annotate(annotations: Annotations | undefined): void {
+    if (isDeepStrictEqual(annotations, this.annotations)) return;
+    this.annotations = annotations;
+    this.policy = policyOf(this.settings, annotations);
+    this.tenure?.follow(this.policy);
+  }
+
   private side(kind: RecordKind): Side | null {
     const record = this.records.get(kind);
     if (!record?.readable || !MIGRATING_FORMATS.has(record.format)) return null;
@@ -213,7 +231,7 @@ export class TrackedLock implements LockName {
     this.terms.withdraw();
     this.kind = record.kind;
     this.deletion = null;
-    this.tenure = Tenure.atFirstSight(record, receipt, this.terms);
+    this.tenure = Tenure.atFirstSight(record, receipt, this.terms, this.policy);
   }
 
   private isIdle({ occupancy, silence, thresholds }: Tenure, now: number): boolean {

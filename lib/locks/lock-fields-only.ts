@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { RecordKind } from '@/lib/model/vocabulary';
+import { OWN_ANNOTATIONS } from './annotations';
 import { LEADER_ANNOTATION } from './formats/leader-annotation';
 import { ROLE_LABELS, SPEC_FIELDS } from './formats/lease';
 import { PATRONI_ANNOTATIONS } from './formats/patroni';
@@ -7,7 +8,7 @@ import { ZONE_LABEL } from './node';
 import type { KubeObject } from './object';
 import { RESTORE_LABEL } from './provenance';
 
-const ANNOTATIONS = [LEADER_ANNOTATION, ...PATRONI_ANNOTATIONS];
+const ANNOTATIONS = [LEADER_ANNOTATION, ...PATRONI_ANNOTATIONS, ...OWN_ANNOTATIONS];
 const LABELS = {
   Lease: [...ROLE_LABELS, RESTORE_LABEL],
   ConfigMap: [RESTORE_LABEL],
@@ -48,7 +49,7 @@ export function lockFieldsOnly(kind: RecordKind | 'Node', object: KubeObject): o
           ? undefined
           : metadata.managedFields?.map(({ manager, time }) => ({ manager, time })),
       labels: pick(metadata.labels, LABELS[kind]),
-      annotations: kind === 'Lease' ? undefined : pick(metadata.annotations, ANNOTATIONS),
+      annotations: pick(metadata.annotations, kind === 'Lease' ? OWN_ANNOTATIONS : ANNOTATIONS),
     },
     spec: specOf(kind, object),
   };

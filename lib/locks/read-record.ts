@@ -1,5 +1,6 @@
 import { ZodError } from 'zod';
 import type { RecordKind } from '@/lib/model/vocabulary';
+import { readAnnotations } from './annotations';
 import { fabric8 } from './formats/fabric8';
 import { clientGo, python } from './formats/leader-annotation';
 import { leaderForLife } from './formats/leader-for-life';
@@ -18,11 +19,13 @@ export function readRecord(kind: RecordKind, object: KubeObject): Reading | null
   if (!format) return null;
 
   const { creationTimestamp, ownerReferences = [], uid } = object.metadata;
+  const annotations = readAnnotations(object);
   try {
     return {
       readable: true,
       kind,
       format: format.name,
+      annotations,
       createdAt: Date.parse(creationTimestamp ?? '') || null,
       hasOwner: ownerReferences.length > 0,
       uid,
@@ -33,6 +36,6 @@ export function readRecord(kind: RecordKind, object: KubeObject): Reading | null
   } catch (error) {
     if (!(error instanceof ZodError)) throw error;
     const reason = error.issues.map(({ path, message }) => [...path, message].join(' ')).join('; ');
-    return { readable: false, kind, format: format.name, reason };
+    return { readable: false, kind, format: format.name, annotations, reason };
   }
 }

@@ -1,4 +1,5 @@
 import type { RecordKind, Role } from '@/lib/model/vocabulary';
+import type { Annotations } from './annotations';
 import type { KubeObject } from './object';
 
 /** A time written by a holder, on the holder's clock. */
@@ -29,6 +30,7 @@ export interface LockFields {
 interface RecordIdentity {
   kind: RecordKind;
   format: string;
+  annotations?: Annotations | undefined;
 }
 
 export interface LockRecord extends RecordIdentity, LockFields {

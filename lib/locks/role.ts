@@ -1,5 +1,6 @@
 import { SECOND_MS } from '@/lib/model/time';
 import type { Role } from '@/lib/model/vocabulary';
+import type { Policy } from '@/lib/policy/policy';
 import { heldForMs, type LockRecord } from './record';
 
 /** What a lock has been seen to do. At first sight, only `renewed` can be guessed. */
@@ -29,8 +30,15 @@ export function showsRenewals(record: LockRecord): boolean {
   return !isCopy && (!record.acquired || heldForMs(record) > leastMs);
 }
 
-export function judgeRole(record: LockRecord, behaviour: Behaviour): Role {
-  if (record.fixedRole) return record.fixedRole;
+export function judgeRole(record: LockRecord, behaviour: Behaviour, policy: Policy = {}): Role {
+  const role = policy.role ?? record.fixedRole;
+  if (role) return role;
+  const guess = guessRole(record, behaviour);
+  // An empty Lease from a manifest looks like a mutex until somebody renews it.
+  return guess === 'mutex' && policy.expected ? 'election' : guess;
+}
+
+function guessRole(record: LockRecord, behaviour: Behaviour): Role {
   if (JSON_DOCUMENT.test(record.holder ?? '') || behaviour.borrowed) return 'mutex';
   if (behaviour.overwrites > 0) return 'heartbeat';
   if (!behaviour.renewed) return 'mutex';

@@ -39,6 +39,7 @@ export const findingSchema = z.object({
     .describe("Those that its words may tell of, apart from its locks'."),
   evidence: z.array(evidenceSchema),
   nextSteps: z.array(nextStepSchema),
+  runbookUrl: z.url().optional().describe('From the config file, or an annotation on the lock.'),
 });
 
 export type Finding = z.infer<typeof findingSchema>;

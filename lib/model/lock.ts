@@ -42,6 +42,13 @@ export const lockSchema = z.object({
     .describe('The worst gap in each half minute of the last fifteen, oldest first.'),
   deletedAt: time.nullable(),
   records: z.array(recordSchema),
+  deadlineSeconds: z
+    .number()
+    .optional()
+    .describe('The renew deadline, if the config file gives it.'),
+  expected: z.boolean().optional().describe('Whether the config file expects it.'),
+  ignoredBy: z.enum(['config', 'annotation']).optional().describe('It then raises no finding.'),
+  annotationFaults: z.array(z.string()).optional().describe('Why an annotation has no effect.'),
 });
 
 export type Lock = z.infer<typeof lockSchema>;

@@ -4,6 +4,10 @@
 export const ROLES = ['election', 'node', 'heartbeat', 'mutex'] as const;
 export type Role = (typeof ROLES)[number];
 
+/** Only its shape can make a lock a node's. */
+export const ASSIGNABLE_ROLES = ['election', 'heartbeat', 'mutex'] as const;
+export type AssignableRole = (typeof ASSIGNABLE_ROLES)[number];
+
 /** Worst first. None is "healthy": a leader can renew and do no work. */
 export const STATUSES = [
   'expired',

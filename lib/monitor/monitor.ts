@@ -10,6 +10,7 @@ import { toTimestamp } from '@/lib/model/time';
 import type { Storage } from '@/lib/model/view';
 import type { Mode } from '@/lib/model/vocabulary';
 import { Notifier, type Audience } from '@/lib/notify/notifier';
+import type { LockConfig } from '@/lib/policy/policy';
 import { Hub } from '@/lib/stream/hub';
 import packageJson from '@/package.json';
 import { Advisor } from './advisor';
@@ -27,6 +28,7 @@ export interface Parts extends Audience, Pick<HistoryOptions, 'retentionMs' | 'r
   memory: Memory | null;
   logger: Logger;
   metrics: Metrics;
+  lockConfigs?: LockConfig[];
 }
 
 /** Runs one feed through the engine, and hands the changes to everything that wants them. */
@@ -43,7 +45,7 @@ export class Monitor {
   constructor(private readonly parts: Parts) {
     const { feed, store, memory } = parts;
     this.mode = feed.mode;
-    this.engine = new Engine(feed.options, memory);
+    this.engine = new Engine(feed.options, memory, parts.lockConfigs);
     const onStorageChange = (storage: Storage) => this.announce(storage);
     this.history = new History(this.engine, store, { ...parts, onStorageChange });
     const { read, archive } = this.seenWith('everything');
@@ -93,6 +95,8 @@ export class Monitor {
     });
     const log = logChanges(this.parts.logger, this.read);
     if (history.storage.state === 'failing') this.announce(history.storage);
+    for (const key of engine.expectations.unwatched)
+      this.parts.logger.warn(`${key} is expected, but its namespace is not watched.`);
     drive(this.parts.feed, engine, {
       onInput: (input) => meter.noteInput(input),
       onChange(change) {

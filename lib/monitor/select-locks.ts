@@ -19,7 +19,8 @@ export function matchesLock(filter: LockFilter, lock: LockName, standing: Standi
 
 /** In ascending order, a column starts with what its reader is looking for: the worst, the most. */
 const RANKS: Record<SortKey, (entry: LockEntry, now: number) => number | string> = {
-  status: ({ standing }) => STATUSES.indexOf(standing.status),
+  status: ({ standing }) =>
+    STATUSES.indexOf(standing.status) + (standing.ignored ? STATUSES.length : 0),
   name: ({ lock }) => lock.key,
   holder: ({ standing }) => standing.holder?.toLowerCase() ?? '\uffff',
   gap: ({ lock }, now) => -(lock.tenure?.rhythm.recentGaps.worst(now) ?? 0),

@@ -64,7 +64,7 @@ export class Lapses {
   infer(lock: TrackedLock, term: TermSpan, lastBlind: BlindSpan | null, now: number): Lapse | null {
     const { tenure } = lock;
     const outage = tenure && term.end !== null ? outageAfter(term.end, tenure, lastBlind) : null;
-    if (!tenure || !outage || this.running.has(lock.key)) return null;
+    if (!tenure || !outage || lock.policy.ignoredBy || this.running.has(lock.key)) return null;
     const end = { at: now, observed: false, how: 'replaced' } as const;
     return {
       ...this.create(lock, tenure, term.end ?? now, now),
@@ -129,6 +129,7 @@ export class Lapses {
   private isExpected(lock: TrackedLock, { role, occupancy, silence, record }: Tenure): boolean {
     if (!lock.exists || role === 'mutex' || occupancy.state === 'leftover' || silence.planned)
       return false;
+    if (lock.policy.ignoredBy) return false;
     if (role !== 'node') return true;
     const node = this.nodes.stateOf(lock.name);
     return node === null ? record.hasOwner : node === 'present';

@@ -1,6 +1,6 @@
 // Holds the engine's verdicts against the truth.
 
-import { T0 } from '../objects';
+import { MINUTE, T0 } from '../objects';
 import { clearParts, departuresOf, lengthOf, overlaps, silencesOf, SLACK_MS } from './truth';
 
 const HEARTBEAT_MS = 10_000;
@@ -86,7 +86,9 @@ function* missedOutages({ truth, verdicts, silences, checked }, { name, duration
     const { holder, transitions, acquired, renewed } = silence.write.record;
     const isReleased = holder === '';
     // At first sight, a released lock may be nobody's, and one that was never renewed a mutex.
-    const isUnclear = isReleased || (transitions === 0 && renewed - acquired <= 1000);
+    // One whose stamp is an hour old, if only by a wrong clock, is a leftover.
+    const looksOld = silence.start - renewed > 55 * MINUTE;
+    const isUnclear = isReleased || looksOld || (transitions === 0 && renewed - acquired <= 1000);
     if (silence.deletion || (isUnclear && silence.start < watchedFrom)) continue;
     for (const part of clearParts(truth, silence)) {
       const dueAt = part.start + noticeMs;

@@ -1,0 +1,50 @@
+import { describeSource, lockKey } from '@/lib/model/names';
+import { listCandidates } from '@/lib/model/next-steps';
+import { listSome } from '@/lib/model/words';
+import { inferred, observed, unseen } from '../evidence';
+import type { ExpectationSubject, Rule } from '../rule';
+
+/** A lock that the config file expects is absent. */
+export const expectedLockMissing: Rule<ExpectationSubject> = {
+  kind: 'expected-lock-missing',
+
+  judge({ witness, inSight }) {
+    if (witness?.exists) return 'clear';
+    // A leader puts its deleted lock back at its next renewal.
+    const mayComeBack = witness !== undefined && witness.abandonAt !== null;
+    return inSight && !mayComeBack ? 'firing' : 'undecided';
+  },
+
+  describe({ expected, witness, forbidden, now, context }) {
+    const key = lockKey(expected);
+    const deletion = witness?.deletion;
+    const unread = listSome(forbidden.map(describeSource));
+    const namespace = expected.namespace.includes('*') ? null : expected.namespace;
+    return {
+      severity: 'critical',
+      confidence: forbidden.length === 0 ? 'confirmed' : 'likely',
+      since: deletion?.at ?? now,
+      summary: key.includes('*')
+        ? `No lock matches ${key}, though one is expected.`
+        : `${key} is expected, but does not exist.`,
+      timings: null,
+      evidence: [
+        ...(deletion
+          ? [(deletion.observed ? observed : inferred)('It was deleted.', deletion.at)]
+          : []),
+        observed(
+          forbidden.length === 0
+            ? 'No Lease has that name, and no lock in a ConfigMap or an Endpoints.'
+            : 'No Lease has that name.',
+        ),
+        ...(forbidden.length === 0
+          ? []
+          : [unseen(`We may not read ${unread}, where an old client would keep it.`)]),
+        inferred('A controller that cannot create its lock never leads, though its Pod is Ready.'),
+      ],
+      nextSteps: namespace === null ? [] : [listCandidates(context, expected)],
+    };
+  },
+
+  explainEnd: ({ witness }) => `${witness?.key ?? 'It'} exists now.`,
+};

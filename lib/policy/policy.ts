@@ -1,0 +1,57 @@
+// What people have said about a lock, in the config file or in its annotations. Pure.
+
+import type { Annotations } from '@/lib/locks/annotations';
+import type { LockName } from '@/lib/model/names';
+import { matchesAny } from '@/lib/model/patterns';
+import type { AssignableRole } from '@/lib/model/vocabulary';
+
+/** What is left out is for leasewatch to judge. */
+export interface Settings {
+  expected?: boolean | undefined;
+  ignore?: boolean | undefined;
+  role?: AssignableRole | undefined;
+  lateAfterMs?: number | undefined;
+  leaderlessAfterMs?: number | undefined;
+  deadlineMs?: number | undefined;
+  runbook?: string | undefined;
+}
+
+/** One entry under `locks` in the config file. Its selectors are patterns. */
+export interface LockConfig {
+  clusters: string[];
+  namespaces: string[];
+  names: string[];
+  settings: Settings;
+}
+
+export interface Policy extends Omit<Settings, 'ignore' | 'runbook'> {
+  ignoredBy?: 'config' | 'annotation' | undefined;
+}
+
+export function selects({ namespaces, names }: LockConfig, lock: LockName): boolean {
+  return matchesAny(namespaces, lock.namespace) && matchesAny(names, lock.name);
+}
+
+/** Key by key, the last entry that selects the lock wins. */
+export function settingsFor(configs: readonly LockConfig[], lock: LockName): Settings {
+  let merged: Settings = {};
+  for (const { settings } of configs.filter((config) => selects(config, lock))) {
+    const stated = Object.entries(settings).filter(([, value]) => value !== undefined);
+    merged = { ...merged, ...Object.fromEntries(stated) };
+    if (settings.expected) merged.ignore = false;
+    if (settings.ignore) merged.expected = false;
+  }
+  return merged;
+}
+
+/** The config file wins, so that whoever may edit a lock cannot silence one that is relied on. */
+export function policyOf(settings: Settings, annotations: Annotations = {}): Policy {
+  const { expected, ignore, role, lateAfterMs, leaderlessAfterMs, deadlineMs } = settings;
+  const policy = { expected, lateAfterMs, leaderlessAfterMs, deadlineMs };
+  const ignoredBy = ignore ? 'config' : 'annotation';
+  return {
+    ...policy,
+    role: role ?? (expected ? undefined : annotations.role),
+    ignoredBy: (ignore ?? annotations.ignore) ? ignoredBy : undefined,
+  };
+}
