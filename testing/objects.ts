@@ -12,10 +12,15 @@ export const microTime = (at) =>
 const wholeSeconds = (at) =>
   at === undefined ? undefined : new Date(at).toISOString().replace(/\.\d+/, '');
 
-function metadataOf(name, { namespace = 'apps', created, labels, annotations, owner }) {
+function metadataOf(
+  name,
+  { namespace = 'apps', created, labels, annotations, owner, uid, manager },
+) {
   return {
     name,
     namespace,
+    uid,
+    managedFields: manager && [{ manager }],
     creationTimestamp: wholeSeconds(created),
     labels,
     annotations,
@@ -60,11 +65,15 @@ export function legacyLock(kind, name, fields) {
   return withLeaderAnnotation(kind, name, record, fields);
 }
 
-export function node(name, { taint, deleting } = {}) {
+export function node(name, { taint, deleting, zone } = {}) {
   return {
     apiVersion: 'v1',
     kind: 'Node',
-    metadata: { name, deletionTimestamp: deleting ? wholeSeconds(T0) : undefined },
+    metadata: {
+      name,
+      labels: zone && { 'topology.kubernetes.io/zone': zone },
+      deletionTimestamp: deleting ? wholeSeconds(T0) : undefined,
+    },
     spec: { taints: taint && [{ key: taint, effect: 'NoSchedule' }] },
   };
 }

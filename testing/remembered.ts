@@ -6,6 +6,7 @@ import { Lens } from '@/lib/access/lens';
 import { History } from '@/lib/history/history';
 import { openMemoryStore, recallFrom } from '@/lib/history/open-store';
 import { findingsQuery, timelineQuery } from '@/lib/model/queries';
+import { Advisor } from '@/lib/monitor/advisor';
 import { Archive } from '@/lib/monitor/archive';
 import { Reader } from '@/lib/monitor/reader';
 
@@ -26,6 +27,7 @@ export async function remember(cluster, { store, ...options } = {}) {
       () => past.history.storage,
     );
     past.archive = new Archive(past.history, live);
+    past.advisor = new Advisor(live, past.archive);
     cluster.onChange = (change) => past.history.note(change);
   }
   attach();

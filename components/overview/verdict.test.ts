@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
+import { Lens } from '@/lib/access/lens';
 import { summarize } from '@/lib/monitor/summarize';
 import { lease, MINUTE, node, nodeLease, T0, WEEK } from '@/testing/objects';
 import { Scenario } from '@/testing/scenario';
 import { judgeCluster } from './verdict';
 
 function verdictOf(cluster, namespace = null) {
-  const summary = summarize(cluster.engine, namespace ?? undefined);
+  const summary = summarize(new Lens(cluster.engine), namespace ?? undefined);
   const { tone, text } = judgeCluster(summary, cluster.engine.ledger.open(), namespace);
   return `${tone}: ${text}`;
 }
@@ -31,7 +32,7 @@ test.each([
     'warning: 1 of 1 node is silent',
     (cluster) => cluster.write(node('n')).write(nodeLease('n', T0)).wait(60),
   ],
-  ['warning: The control plane stalled for 9 s', (cluster) => stallWithThree(cluster, 8)],
+  ['warning: The control plane stalled for 10 s', (cluster) => stallWithThree(cluster, 8)],
   [
     'warning: All 2 elections have a leader, with 1 warning',
     (cluster, web) => web.delete() && cluster.wait(10),

@@ -64,7 +64,7 @@ export const leaderless: Rule<LockSubject> = {
           `Nobody took over within ${window}, the longest that a running standby would need.`,
           silence.reachedAt.overdue,
         ),
-        ...holderPod(facts),
+        ...holderPod(lock.facts?.state === 'forbidden' ? lock.facts : facts),
         ...(facts ? candidates(facts, idle) : []),
         ...blame(controlPlane),
         usualPace(tenure),
