@@ -8,12 +8,12 @@ import './globals.css';
 export const dynamic = 'force-dynamic';
 
 export default function RootLayout({ children }: { children: ReactNode }) {
-  const { cluster, mode } = getDesk().subject;
+  const { cluster, mode, sharing } = getDesk().subject;
   return (
     <html lang="en">
       <body>
         <NuqsAdapter>
-          <Shell cluster={cluster} mode={mode}>
+          <Shell cluster={cluster} mode={mode} sharing={sharing}>
             {children}
           </Shell>
         </NuqsAdapter>

@@ -3,6 +3,7 @@ import { CalendarRange, ZoomOut } from 'lucide-react';
 import { useState, type SubmitEvent } from 'react';
 import type { Span } from '@/lib/model/spans';
 import { serverNow } from '../live/server-clock';
+import { useShowsSpan } from '../share/shown-span';
 import { Segmented } from '../ui/choices';
 import { formatSpan, fromInputValue, toInputValue } from '../ui/format-time';
 import { useDisplayParams } from '../url/params';
@@ -19,6 +20,7 @@ export function RangePicker({ range, shown, onChange }: Props) {
   const [editing, setEditing] = useState<Span | null>(null);
   const [{ tz }] = useDisplayParams();
   const isFixed = !('preset' in range);
+  useShowsSpan(shown);
 
   function zoomOut({ start, end }: Span) {
     const half = (end - start) / 2;

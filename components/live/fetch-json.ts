@@ -1,4 +1,13 @@
+import { noteLogin } from './login';
+
 const TIMEOUT_MS = 3000;
+
+/** A proxy whose login has expired answers JSON requests with 401, or redirects to a page. */
+const REQUEST: RequestInit = {
+  cache: 'no-store',
+  redirect: 'manual',
+  headers: { Accept: 'application/json' },
+};
 
 export class FetchError extends Error {
   constructor(
@@ -14,14 +23,23 @@ export class FetchError extends Error {
 export async function fetchJson<Body>(url: string): Promise<Body> {
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
-  const response = await fetch(url, { signal: timeout.signal, cache: 'no-store' })
+  const response = await fetch(url, { ...REQUEST, signal: timeout.signal })
     .catch(() => null)
     .finally(() => clearTimeout(timer));
   if (!response) throw new FetchError('leasewatch is not answering.', null);
 
   const parse: () => Promise<Body & { error?: { message?: string } }> = () => response.json();
   const body = await parse().catch(() => null);
-  if (response.ok && body) return body;
+  const isProxysRefusal = response.status === 403 && !body?.error?.message;
+  if (response.status === 401 || response.type === 'opaqueredirect' || isProxysRefusal) {
+    const error = new FetchError('Your login has expired.', 401);
+    noteLogin(error);
+    throw error;
+  }
+  if (response.ok && body) {
+    noteLogin();
+    return body;
+  }
   const fallback = response.ok
     ? 'Something other than leasewatch answered.'
     : `The server answered ${response.status}.`;

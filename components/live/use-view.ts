@@ -3,8 +3,10 @@ import useSWR, { useSWRConfig } from 'swr';
 import type { View } from '@/lib/model/view';
 import { apiUrl, type Query } from '../url/paths';
 import { fetchJson, type FetchError } from './fetch-json';
+import { useLoginRefusal } from './login';
 import { noteServerTime } from './server-clock';
 import { updateView, withoutStatuses } from './update-view';
+import { useStreamPlace } from './use-stream-place';
 import { followStream, type StreamState } from './view-stream';
 
 export const POLL_MS = 2000;
@@ -56,7 +58,8 @@ export function useView(query: Query): LiveView {
     () => false,
   );
   const [streamState, setStreamState] = useState<StreamState>('opening');
-  const stream = isHidden ? 'silent' : streamState;
+  const hasPlace = useStreamPlace();
+  const stream = isHidden || hasPlace === false ? 'silent' : streamState;
 
   const pollMs = isHidden ? HIDDEN_POLL_MS : POLL_MS;
   const { data, error } = useSWR<Cached, FetchError>(url, fetchView, {
@@ -68,7 +71,7 @@ export function useView(query: Query): LiveView {
     refreshWhenOffline: true,
     onErrorRetry: (_error, _key, _config, retry) => setTimeout(() => void retry(), pollMs),
   });
-  const lostBy = stream === 'live' ? undefined : error;
+  const lostBy = useLoginRefusal() ?? (stream === 'live' ? undefined : error);
   const isLost = lostBy !== undefined;
 
   const onState = useEffectEvent((state: StreamState) => {
@@ -78,7 +81,7 @@ export function useView(query: Query): LiveView {
 
   // A server that is back gets a new stream at once, whatever the old one was waiting for.
   useEffect(() => {
-    if (isHidden || isLost) return;
+    if (isHidden || isLost || !hasPlace) return;
     const stop = followStream(streamUrl, {
       onState,
       onEvents(events) {
@@ -93,7 +96,7 @@ export function useView(query: Query): LiveView {
       stop();
       setStreamState((state) => (state === 'live' ? 'opening' : state));
     };
-  }, [url, streamUrl, isHidden, isLost, mutate]);
+  }, [url, streamUrl, isHidden, isLost, hasPlace, mutate]);
 
   // Coming back to a screen must not show, even for a moment, what was true when we left it.
   useEffect(() => () => void mutate(url, undefined, { revalidate: false }), [url, mutate]);

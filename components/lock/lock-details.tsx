@@ -19,6 +19,7 @@ import { TimingPanel } from '../timings/timing-panel';
 import { DownloadLink } from '../ui/download-link';
 import { NextSteps } from '../ui/next-steps';
 import { Panel } from '../ui/panel';
+import { useIsEmbedded } from '../url/params';
 import { apiUrl, lockPath } from '../url/paths';
 import { isLiveAndShort, useRange } from '../url/range';
 import { EarlierFindings } from './earlier-findings';
@@ -31,6 +32,7 @@ import { useHistory } from './use-history';
 
 export function LockDetails({ lock }: { lock: Lock }) {
   const { view, cluster } = useLive();
+  const isEmbedded = useIsEmbedded();
   const range = useRange()[0] ?? { preset: lock.deletedAt === null ? '15m' : '30d' };
   const past = useHistory(
     lock,
@@ -48,7 +50,7 @@ export function LockDetails({ lock }: { lock: Lock }) {
   const download = (format: string) =>
     apiUrl(`${lockPath(lock)}/history`, { from: history?.from, to: history?.to, format });
 
-  return (
+  const state = (
     <>
       <LockHeadline lock={lock} findings={findings} />
       {findings.length > 0 && (
@@ -56,23 +58,37 @@ export function LockDetails({ lock }: { lock: Lock }) {
           <FindingList findings={findings} />
         </section>
       )}
+    </>
+  );
+  const charts = cadenceMs !== null && lateAfterMs !== null && (
+    <HistoryPanel
+      title="Renewal latency"
+      range={range}
+      {...past}
+      timings={{ ...lock, cadenceMs, lateAfterMs }}
+      hasTerms={lock.role === 'election'}
+      silentSince={isSilent ? lock.silentSince : null}
+    >
+      <DownloadLink href={download('json')} name={`${lock.name}.json`}>
+        JSON
+      </DownloadLink>
+      <DownloadLink href={download('csv')}>CSV</DownloadLink>
+    </HistoryPanel>
+  );
+  if (isEmbedded)
+    return (
+      <>
+        {state}
+        {charts}
+      </>
+    );
+
+  return (
+    <>
+      {state}
       <LockFacts lock={lock} />
       {holder?.facts && <HolderPanel lock={lock} facts={holder.facts} />}
-      {cadenceMs !== null && lateAfterMs !== null && (
-        <HistoryPanel
-          title="Renewal latency"
-          range={range}
-          {...past}
-          timings={{ ...lock, cadenceMs, lateAfterMs }}
-          hasTerms={lock.role === 'election'}
-          silentSince={isSilent ? lock.silentSince : null}
-        >
-          <DownloadLink href={download('json')} name={`${lock.name}.json`}>
-            JSON
-          </DownloadLink>
-          <DownloadLink href={download('csv')}>CSV</DownloadLink>
-        </HistoryPanel>
-      )}
+      {charts}
       {isTunable(lock.role, lock.records) &&
         lock.status !== 'dormant' &&
         lock.leaseDurationSeconds !== null && <TimingPanel lock={lock} />}

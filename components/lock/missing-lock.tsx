@@ -1,5 +1,6 @@
 import { lockKey, type LockName } from '@/lib/model/names';
 import { useLive } from '../live/live-provider';
+import { OutOfView } from '../overview/out-of-view';
 import { SourceTrouble } from '../overview/source-trouble';
 import { isBlind, leaseSourcesFor } from '../overview/verdict';
 import { AppLink } from '../ui/app-link';
@@ -11,9 +12,13 @@ export function MissingLock({ namespace, near }: LockName & { near: LockName[] }
   if (!cluster) return null;
 
   const [source] = leaseSourcesFor(cluster, namespace);
+  const isOutOfView =
+    cluster.restricted && !cluster.namespaces.includes(namespace) && !(source && isBlind(source));
   return (
     <>
-      {!source || isBlind(source) ? (
+      {isOutOfView ? (
+        <OutOfView namespace={namespace} context={cluster.context} />
+      ) : !source || isBlind(source) ? (
         <SourceTrouble source={source} context={cluster.context} />
       ) : (
         <EmptyState title="We have not seen this lock">

@@ -2,6 +2,7 @@ import { Inbox } from 'lucide-react';
 import { useLive } from '../live/live-provider';
 import { EmptyState } from '../ui/empty-state';
 import { useNamespace, useOverviewParams } from '../url/params';
+import { OutOfView } from './out-of-view';
 import { SourceTrouble } from './source-trouble';
 import { isBlind, leaseSourcesFor } from './verdict';
 
@@ -14,11 +15,13 @@ export function NoLocks() {
 
   const sources = leaseSourcesFor(cluster, namespace);
   const [first] = sources;
+  const hasLocks =
+    namespace === null ? cluster.namespaces.length > 0 : cluster.namespaces.includes(namespace);
+  if (cluster.restricted && !hasLocks && !sources.some(isBlind))
+    return <OutOfView namespace={namespace} context={cluster.context} />;
   if (!first || sources.every(isBlind))
     return <SourceTrouble source={first} context={cluster.context} />;
 
-  const hasLocks =
-    namespace === null ? cluster.namespaces.length > 0 : cluster.namespaces.includes(namespace);
   if (!hasLocks) {
     return (
       <EmptyState

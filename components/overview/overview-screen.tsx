@@ -4,7 +4,7 @@ import { useRef, useState } from 'react';
 import { useLive } from '../live/live-provider';
 import { Placeholder } from '../ui/placeholder';
 import { ShowMore } from '../ui/show-more';
-import { useOverviewParams } from '../url/params';
+import { useIsEmbedded, useOverviewParams } from '../url/params';
 import { LockFilters } from './lock-filters';
 import { LockTable } from './lock-table';
 import { NoLocks } from './no-locks';
@@ -15,6 +15,7 @@ import { VerdictHeadline } from './verdict-headline';
 export function OverviewScreen() {
   const { view, connection } = useLive();
   const [, setParams] = useOverviewParams();
+  const isEmbedded = useIsEmbedded();
 
   // A finding that opened above the table would push every row away from under the pointer.
   const top = useRef<HTMLDivElement>(null);
@@ -33,7 +34,7 @@ export function OverviewScreen() {
         {view && <OpenFindings />}
       </div>
       <section aria-label="Locks" className="card">
-        <LockFilters />
+        {!isEmbedded && <LockFilters />}
         {!view && (
           <Placeholder error={connection.state === 'lost' ? connection.error : undefined} />
         )}
@@ -49,7 +50,7 @@ export function OverviewScreen() {
           </>
         )}
       </section>
-      <SourceList />
+      {!isEmbedded && <SourceList />}
     </>
   );
 }

@@ -51,6 +51,14 @@ export function judgeCluster(
 
   const sources = leaseSourcesFor(cluster, namespace);
   const blind = sources.filter(isBlind);
+  const isInScope = (each: string) => each === (namespace ?? each);
+  if (
+    cluster.restricted &&
+    !cluster.namespaces.some(isInScope) &&
+    blind.length === 0 &&
+    findings.length === 0
+  )
+    return { tone: 'neutral', text: 'No lock is in your view' };
   if (sources.length === 0) return { tone: 'neutral', text: 'This namespace is not watched' };
   if (blind.length === sources.length) return judgeBlindness(blind, ofKind('blind'));
 

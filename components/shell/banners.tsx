@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { EyeOff, HardDrive, RefreshCw, Unplug, type LucideIcon } from 'lucide-react';
+import { EyeOff, HardDrive, KeyRound, RefreshCw, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeSource } from '@/lib/model/names';
 import type { Source } from '@/lib/model/source';
@@ -9,6 +9,8 @@ import { useNow } from '../live/server-clock';
 import { POLL_MS } from '../live/use-view';
 import { Elapsed, Time } from '../ui/time';
 import { TEXT, WASH, type Tone } from '../ui/tone';
+import { useIsEmbedded } from '../url/params';
+import { OpenInFull } from './embed-bar';
 
 /** A pause is over before anyone can be told of it, so a blind period is mentioned for a while. */
 const RECENT_MS = MINUTE_MS;
@@ -17,6 +19,7 @@ const WORTH_MENTIONING_MS = 3 * SECOND_MS;
 /** Says when what the page shows cannot be trusted, and why. */
 export function Banners() {
   const { connection, cluster, view } = useLive();
+  if (connection.state === 'lost' && connection.error.status === 401) return <LoginBanner />;
   if (connection.state === 'lost') {
     return (
       <Banner icon={Unplug} tone="critical" title="Connection lost.">
@@ -40,6 +43,26 @@ export function Banners() {
         leases={cluster?.sources.filter(({ resource }) => resource === 'leases') ?? []}
       />
     </>
+  );
+}
+
+function LoginBanner() {
+  return (
+    <Banner icon={KeyRound} tone="critical" title="Your login has expired.">
+      Nothing here is current.{' '}
+      {useIsEmbedded() ? (
+        // Login pages refuse to be framed. This one goes on by itself once the cookie is back.
+        <OpenInFull>Log in again in a new tab</OpenInFull>
+      ) : (
+        <button
+          type="button"
+          className="font-medium link underline"
+          onClick={() => location.reload()}
+        >
+          Reload to log in again
+        </button>
+      )}
+    </Banner>
   );
 }
 

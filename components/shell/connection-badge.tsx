@@ -10,11 +10,15 @@ const LOOKS = {
   polling: {
     icon: RefreshCw,
     word: 'polling',
-    help: 'The stream is held up, probably by a proxy that buffers. The page refreshes instead.',
+    help: 'A proxy holds the stream up, or other frames have the connections. The page refreshes instead.',
   },
   reconnecting: { icon: RefreshCw, word: 'polling', help: 'The stream was lost. Reconnecting.' },
   replay: { icon: History, word: 'replay', help: 'This is a recording.' },
-  lost: { icon: Unplug, word: 'disconnected', help: 'leasewatch is not answering.' },
+  lost: {
+    icon: Unplug,
+    word: 'disconnected',
+    help: 'leasewatch is not answering, or the login has expired.',
+  },
 };
 
 export function ConnectionBadge({ mode }: { mode: Mode }) {

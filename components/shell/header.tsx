@@ -2,19 +2,32 @@ import clsx from 'clsx';
 import { Activity } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import type { Sharing } from '@/lib/model/sharing';
 import type { Mode } from '@/lib/model/vocabulary';
 import { useLive } from '../live/live-provider';
+import { LinkMenu } from '../share/link-menu';
 import { AppLink } from '../ui/app-link';
+import { AccessLabel } from './access-label';
 import { ConnectionBadge } from './connection-badge';
 import { DisplayControls } from './display-controls';
 import { ModeLabel } from './mode-label';
 import { NotificationsToggle } from './notifications-toggle';
 
-export function Header({ cluster, mode }: { cluster: string; mode: Mode }) {
+interface Props {
+  cluster: string;
+  mode: Mode;
+  sharing: Sharing;
+}
+
+export function Header({ cluster, mode, sharing }: Props) {
   const [, screen] = usePathname().split('/');
   return (
     <header className="border-b bg-surface">
+      <a href="#content" className="sr-only focus:not-sr-only">
+        Skip to the content
+      </a>
       <ModeLabel mode={mode} />
+      <AccessLabel />
       <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-3 px-3 sm:gap-x-6 sm:px-5">
         <div className="flex h-12 min-w-0 flex-1 items-center gap-2.5 lg:max-w-72 lg:flex-initial">
           <AppLink
@@ -54,6 +67,7 @@ export function Header({ cluster, mode }: { cluster: string; mode: Mode }) {
         <div className="ml-auto flex items-center sm:gap-1.5">
           <ConnectionBadge mode={mode} />
           <DisplayControls />
+          <LinkMenu {...sharing} />
           {mode !== 'replay' && <NotificationsToggle />}
         </div>
       </div>

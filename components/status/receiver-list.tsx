@@ -1,5 +1,6 @@
-import { BellOff } from 'lucide-react';
+import { BellOff, ShieldOff } from 'lucide-react';
 import type { OwnStatus, ReceiverStatus } from '@/lib/model/status';
+import { useLive } from '../live/live-provider';
 import { AppLink } from '../ui/app-link';
 import { EmptyState } from '../ui/empty-state';
 import { Elapsed, Time } from '../ui/time';
@@ -8,6 +9,13 @@ import { findingPath } from '../url/paths';
 import { StatusRow } from './status-row';
 
 export function ReceiverList({ receivers, mode }: Pick<OwnStatus, 'receivers' | 'mode'>) {
+  if (useLive().cluster?.restricted) {
+    return (
+      <EmptyState title="Receivers are not in your view" icon={ShieldOff}>
+        <p>They are shown to those who may list leases in every namespace.</p>
+      </EmptyState>
+    );
+  }
   if (receivers.length === 0) {
     return (
       <EmptyState title="Nobody is notified" icon={BellOff}>

@@ -13,7 +13,7 @@ import { EmptyState } from '../ui/empty-state';
 import { Placeholder } from '../ui/placeholder';
 import { SearchBox } from '../ui/search-box';
 import { ShowMore } from '../ui/show-more';
-import { useTimelineParams } from '../url/params';
+import { useIsEmbedded, useTimelineParams } from '../url/params';
 import { apiUrl } from '../url/paths';
 import { fixedRange, rangeQuery, useRange } from '../url/range';
 import { BandRows } from './band-rows';
@@ -21,6 +21,7 @@ import { BandRows } from './band-rows';
 export function TimelineScreen() {
   const { cluster } = useLive();
   const [params, setParams] = useTimelineParams();
+  const isEmbedded = useIsEmbedded();
   const [chosen, setRange] = useRange();
   const range = chosen ?? { preset: '1h' };
   const { data, error } = useResource<Timeline>(JSON.stringify(['timeline', params, range]), {
@@ -35,18 +36,22 @@ export function TimelineScreen() {
     <>
       <div className="flex flex-wrap items-center gap-2">
         <h1 className="mr-auto text-xl font-semibold">Timeline</h1>
-        <SearchBox
-          label="Search elections"
-          value={params.q}
-          onChange={(q) => void setParams({ q })}
-        />
-        <Filter
-          label="Namespace"
-          any="All namespaces"
-          values={cluster?.namespaces ?? []}
-          value={params.namespace}
-          onChange={(namespace) => void setParams({ namespace })}
-        />
+        {!isEmbedded && (
+          <>
+            <SearchBox
+              label="Search elections"
+              value={params.q}
+              onChange={(q) => void setParams({ q })}
+            />
+            <Filter
+              label="Namespace"
+              any="All namespaces"
+              values={cluster?.namespaces ?? []}
+              value={params.namespace}
+              onChange={(namespace) => void setParams({ namespace })}
+            />
+          </>
+        )}
         <RangePicker range={range} shown={axis} onChange={setRange} />
       </div>
       <section aria-label="Elections over time" className="card">

@@ -2,6 +2,7 @@
 
 import Link from 'next/link';
 import type { ComponentProps } from 'react';
+import { useIsEmbedded } from '../url/params';
 import type { Query } from '../url/paths';
 import { useHref } from '../url/use-href';
 
@@ -9,6 +10,8 @@ type Props = Omit<ComponentProps<typeof Link>, 'href'> & { to: string; query?: Q
 
 export function AppLink({ to, query, ...props }: Props) {
   const href = useHref();
+  // A frame keeps showing what its page put there.
+  const target = useIsEmbedded() ? '_blank' : undefined;
   // Prefetching would send a request for every row of a table.
-  return <Link href={href(to, query)} prefetch={false} {...props} />;
+  return <Link href={href(to, query)} prefetch={false} target={target} {...props} />;
 }

@@ -1,17 +1,9 @@
 import { Check, Copy } from 'lucide-react';
-import { useRef } from 'react';
 import type { NextStep } from '@/lib/model/finding';
-import { useCopy } from './use-copy';
+import { useCopyOrSelect } from './use-copy';
 
 export function Command({ command }: { command: string }) {
-  const code = useRef<HTMLElement>(null);
-  const { copied, copy } = useCopy();
-
-  async function copyOrSelect() {
-    // Selecting the text leaves one keystroke to do.
-    if (!(await copy(command)) && code.current) getSelection()?.selectAllChildren(code.current);
-  }
-
+  const [code, copied, copyOrSelect] = useCopyOrSelect();
   const Icon = copied ? Check : Copy;
   return (
     <div className="flex items-start gap-2 rounded-md bg-raised py-1 pr-1 pl-3 text-left text-ink">

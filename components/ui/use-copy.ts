@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 
 const CONFIRMATION_MS = 1500;
 
@@ -22,4 +22,16 @@ export function useCopy(): { copied: boolean; copy: (text: string) => Promise<bo
     }
   }
   return { copied, copy };
+}
+
+/** Copies an element's text, or failing that selects it, which leaves one keystroke to do. */
+export function useCopyOrSelect() {
+  const ref = useRef<HTMLElement>(null);
+  const { copied, copy } = useCopy();
+
+  async function copyOrSelect(): Promise<void> {
+    const element = ref.current;
+    if (element && !(await copy(element.textContent))) getSelection()?.selectAllChildren(element);
+  }
+  return [ref, copied, copyOrSelect] as const;
 }

@@ -48,6 +48,11 @@ const display = {
   theme: parseAsStringLiteral(THEMES).withDefault('system'),
 };
 
+const embed = createParser({
+  parse: (text) => ['1', 'true'].includes(text.toLowerCase()),
+  serialize: (isEmbedded) => (isEmbedded ? '1' : '0'),
+}).withDefault(false);
+
 const overview = {
   q: search,
   namespace,
@@ -80,6 +85,7 @@ const cost = {
 };
 
 export const useDisplayParams = () => useQueryStates(display);
+export const useIsEmbedded = () => useQueryStates({ embed })[0].embed;
 export const useOverviewParams = () => useQueryStates(overview);
 export const useFindingsParams = () => useQueryStates(findings);
 export const useTimelineParams = () => useQueryStates(timeline);

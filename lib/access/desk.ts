@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { AccessOptions } from '@/lib/config/flags';
+import type { NotifyOptions, ServerOptions } from '@/lib/config/flags';
+import { externalUrlOf } from '@/lib/config/receivers';
 import type { Metrics } from '@/lib/metrics/metrics';
 import type { StreamQuery } from '@/lib/model/queries';
+import type { Sharing } from '@/lib/model/sharing';
 import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import type { Mode } from '@/lib/model/vocabulary';
 import type { ClusterView } from '@/lib/monitor/cluster-view';
@@ -49,15 +51,20 @@ export class Desk {
 
   constructor(
     private readonly parts: Parts,
-    private readonly options: AccessOptions,
+    private readonly options: ServerOptions & Pick<NotifyOptions, 'externalUrl'>,
   ) {
     this.limits = new StreamLimits(options.maxStreams);
   }
 
   /** What every page's frame shows, to anybody who has logged in. */
-  get subject(): { cluster: string; mode: Mode } {
+  get subject(): { cluster: string; mode: Mode; sharing: Sharing } {
     const { read, mode } = this.parts.monitor;
-    return { cluster: read.cluster, mode };
+    const { externalUrl, frameAncestors } = this.options;
+    const sharing = {
+      externalUrl: externalUrl === undefined ? null : externalUrlOf(this.options, externalUrl),
+      mayBeFramed: frameAncestors.length > 0,
+    };
+    return { cluster: read.cluster, mode, sharing };
   }
 
   async admit(headers: Headers): Promise<Visit | Refusal> {

@@ -11,6 +11,9 @@ import { withoutAccounts } from './narrow';
 
 type Namespaces = ReadonlySet<string>;
 
+/** Where etcd runs. A step that looks there is of no use to those who may not. */
+const SYSTEM_NAMESPACE = 'kube-system';
+
 /** Their parents are always about their own lock too, and so are seen by whoever sees them. */
 const KEEP_THEIR_PARENT: FindingKind[] = ['renewal-late', 'leaderless', 'node-heartbeat-lost'];
 
@@ -97,6 +100,8 @@ function retellStall(
     summary: summarizeStall(stall),
     stall,
     evidence: stallEvidence(stall, 'partial'),
-    nextSteps: stallSteps(stall, context),
+    nextSteps: stallSteps(stall, context).filter(
+      ({ command }) => namespaces.has(SYSTEM_NAMESPACE) || !command?.includes(SYSTEM_NAMESPACE),
+    ),
   };
 }

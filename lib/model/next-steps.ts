@@ -237,3 +237,9 @@ export function remedyFor(context: Context, source: SourceName, state: SourceSta
   if (state === 'forbidden') return checkPermission(context, source);
   return state === 'unauthorized' ? checkIdentity(context) : checkControlPlane(context);
 }
+
+/** Answers yes where `--authorize rbac` shows the user a namespace. */
+export function checkOwnAccess(context: Context, namespace: string | null): string {
+  const scope = namespace === null ? [] : [`--namespace=${namespace}`];
+  return kubectl(context, 'auth', 'can-i', 'list', 'leases.coordination.k8s.io', ...scope);
+}

@@ -1,0 +1,21 @@
+import { ShieldOff } from 'lucide-react';
+import { checkOwnAccess } from '@/lib/model/next-steps';
+import { EmptyState } from '../ui/empty-state';
+import { Command } from '../ui/next-steps';
+
+interface Props {
+  namespace: string | null;
+  context: string | null;
+}
+
+/** For a user with some namespaces. We do not tell them whether there is anything in another. */
+export function OutOfView({ namespace, context }: Props) {
+  const title =
+    namespace === null ? 'No locks are in your view' : `Nothing of ${namespace} is in your view`;
+  return (
+    <EmptyState title={title} icon={ShieldOff}>
+      <p>Either there is no lock that we watch, or you may not list leases there. To tell which:</p>
+      <Command command={checkOwnAccess(context, namespace)} />
+    </EmptyState>
+  );
+}

@@ -1,0 +1,81 @@
+import { Link as LinkIcon } from 'lucide-react';
+import { usePathname } from 'next/navigation';
+import { useId, useState } from 'react';
+import type { Sharing } from '@/lib/model/sharing';
+import { HOUR_MS } from '@/lib/model/time';
+import { serverNow } from '../live/server-clock';
+import { formatSpan } from '../ui/format-time';
+import { useDisplayParams, useNamespace } from '../url/params';
+import { CopyRow } from './copy-row';
+import { frameOf, liveLink, rangeLink, type Place } from './links';
+import { shownSpan } from './shown-span';
+
+interface Offer {
+  title: string;
+  note: string;
+  text: string;
+}
+
+export function LinkMenu({ externalUrl, mayBeFramed }: Sharing) {
+  const id = useId();
+  const path = usePathname();
+  const namespace = useNamespace();
+  const [{ tz }] = useDisplayParams();
+  // Made as it opens, so that the times do not move while they are being read.
+  const [offers, setOffers] = useState<Offer[]>([]);
+
+  function makeOffers(): Offer[] {
+    const base = externalUrl ?? location.origin + (process.env.BASE_PATH ?? '');
+    const query = Object.fromEntries(new URLSearchParams(location.search));
+    const here: Place = { base, path, query };
+    const shown = shownSpan();
+    const span = shown ?? { start: serverNow() - HOUR_MS, end: serverNow() };
+    // A screen of the present has no past to link to, but the timeline has.
+    const { cluster, theme } = query;
+    const timeline = {
+      base,
+      path: '/timeline',
+      query: { cluster, namespace, tz: query.tz, theme },
+    };
+    return [
+      { title: 'Copy the live link', note: 'Always shows the present.', text: liveLink(here) },
+      {
+        title: 'Copy the link to this time range',
+        note: `${shown ? '' : 'On the timeline: '}${formatSpan(span, tz)}`,
+        text: rangeLink(shown ? here : timeline, span),
+      },
+      {
+        title: 'Copy the frame',
+        note: mayBeFramed
+          ? 'For a wiki or a Grafana text panel.'
+          : 'It stays blank until leasewatch is started with --frame-ancestors.',
+        text: frameOf(here),
+      },
+    ];
+  }
+
+  return (
+    <>
+      <button
+        type="button"
+        popoverTarget={id}
+        className="flex items-center gap-1.5 rounded-md p-2 text-muted hover:bg-raised hover:text-ink sm:py-1.5"
+        onClick={() => setOffers(makeOffers())}
+      >
+        <LinkIcon aria-hidden className="size-4" />
+        <span className="max-sm:sr-only">Link</span>
+      </button>
+      <div
+        id={id}
+        popover="auto"
+        role="group"
+        aria-label="Links to this screen"
+        className="m-auto w-104 max-w-[calc(100vw-1.5rem)] divide-y card text-ink shadow-lg sm:[position-area:bottom_span-left] sm:supports-[position-area:bottom]:mx-0 sm:supports-[position-area:bottom]:my-1"
+      >
+        {offers.map((offer) => (
+          <CopyRow key={offer.title} {...offer} />
+        ))}
+      </div>
+    </>
+  );
+}
