@@ -1,0 +1,114 @@
+import { setImmediate as settle } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { Authorizer } from './authorizer';
+
+const ADA = { name: 'ada', groups: ['dev'] };
+const ONLY_A = new Set(['a']);
+
+/** Answers are believed for 40 s, and for 100 s more in an outage. */
+function cluster({ namespaces = ['a', 'b'], ...options } = {}) {
+  const api = { allowed: ['a'], fault: null, asked: [], log: [], seconds: 0, namespaces };
+  const authorizer = new Authorizer(
+    {
+      async review(user, namespace) {
+        api.asked.push({ ...user, namespace });
+        if (api.fault) return { outcome: await api.fault, message: 'No.' };
+        return { outcome: api.allowed.includes(namespace) ? 'allowed' : 'denied' };
+      },
+      namespaces: async () => api.namespaces,
+      logger: { info: (line) => api.log.push(line), error: (line) => api.log.push(line) },
+      now: () => api.seconds * 1000,
+    },
+    {
+      userPrefix: '',
+      groupPrefix: '',
+      authorizeCache: 40_000,
+      authorizeGrace: 100_000,
+      ...options,
+    },
+  );
+  return Object.assign(api, {
+    async grantAt(seconds, user = ADA) {
+      api.seconds = seconds;
+      const grant = await authorizer.grantOf(user);
+      await settle();
+      return grant;
+    },
+  });
+}
+
+test('one review settles a user of the whole cluster, with the prefixes that Kubernetes adds', async () => {
+  const api = cluster({ userPrefix: 'u:', groupPrefix: 'g:' });
+  api.allowed = [null];
+  expect(await api.grantAt(0)).toBe('everything');
+  expect(api.asked).toEqual([
+    { name: 'u:ada', groups: ['g:dev', 'system:authenticated'], namespace: null },
+  ]);
+});
+
+test('requests share their reviews, and only a new namespace costs another', async () => {
+  const api = cluster();
+  expect(await Promise.all([api.grantAt(0), api.grantAt(0)])).toEqual([ONLY_A, ONLY_A]);
+  api.namespaces = ['a', 'b', 'c'];
+  await api.grantAt(10);
+  expect(api.asked.map(({ namespace }) => namespace)).toEqual([null, 'a', 'b', 'c']);
+});
+
+test('the same name with other groups is asked about anew', async () => {
+  const api = cluster();
+  await api.grantAt(0);
+  api.allowed = [];
+  expect(await api.grantAt(1, { name: 'ada', groups: [] })).toEqual(new Set());
+});
+
+test('an expired answer is never used while the API server answers', async () => {
+  const api = cluster();
+  await api.grantAt(0);
+  api.allowed = [];
+  expect(await api.grantAt(29)).toEqual(ONLY_A);
+  expect(await api.grantAt(40)).toEqual(new Set());
+});
+
+test('an answer near its end is renewed with nobody waiting for it', async () => {
+  const api = cluster();
+  await api.grantAt(0);
+  api.fault = new Promise(() => {});
+  expect(await api.grantAt(35)).toEqual(ONLY_A);
+  expect(api.asked).toHaveLength(6);
+});
+
+test('in an outage known users go on until the grace is over, and others get nothing', async () => {
+  const api = cluster();
+  await api.grantAt(0);
+  api.fault = 'unanswered';
+  api.namespaces = ['a', 'b', 'new'];
+  expect(await api.grantAt(50)).toEqual(ONLY_A);
+  expect(await api.grantAt(60, { name: 'bob', groups: [] })).toBeNull();
+  expect(await api.grantAt(139)).toEqual(ONLY_A);
+  expect(await api.grantAt(140)).toBeNull();
+  api.fault = null;
+  expect(await api.grantAt(150)).toEqual(ONLY_A);
+  expect(api.log).toEqual([
+    "Users' access cannot be reviewed. No.",
+    "Users' access is being reviewed again.",
+  ]);
+});
+
+test('an API server that hangs gets one question, and holds nobody up again', async () => {
+  const api = cluster({ namespaces: Array.from({ length: 200 }, (_, index) => `n${index}`) });
+  api.allowed = ['n7'];
+  await api.grantAt(0);
+  api.fault = 'unanswered';
+  await api.grantAt(50);
+  api.fault = new Promise(() => {});
+  api.asked = [];
+  for (const seconds of [60, 70]) expect(await api.grantAt(seconds)).toEqual(new Set(['n7']));
+  expect(api.asked).toHaveLength(1);
+});
+
+test('there is no grace when our own account is refused', async () => {
+  const api = cluster();
+  await api.grantAt(0);
+  api.fault = 'refused';
+  expect(await api.grantAt(41)).toBeNull();
+});
