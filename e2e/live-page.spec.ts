@@ -1,7 +1,5 @@
-import { writeFileSync } from 'node:fs';
-import { findProgram } from '../scripts/test-programs.js';
-import { expect, needsControlPlane, PREFIX, skipWithout, test } from './harness/fixtures';
-import { freePort, until } from './harness/processes';
+import { expect, needsControlPlane, skipWithout, test } from './harness/fixtures';
+import { startNginx } from './harness/proxies';
 import { startRelay } from './harness/relay';
 import { screenOf, setTabHidden } from './harness/screens';
 
@@ -53,37 +51,6 @@ test('a server that hangs is noticed too, and owns up to its blind period', asyn
 test.describe('behind nginx', () => {
   skipWithout('nginx');
 
-  async function startNginx(sandbox, upstream, directives) {
-    const port = await freePort();
-    const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'];
-    // Run as root, conda's nginx would look for a group called nobody, which Debian lacks.
-    const config = `
-      user root; daemon off; master_process off; pid nginx.pid; events {}
-      http {
-        access_log off;
-        ${temporary.map((name) => `${name}_temp_path ${name};`).join(' ')}
-        server {
-          listen 127.0.0.1:${port};
-          location ${PREFIX} { proxy_pass ${new URL(upstream).origin}; ${directives} }
-        }
-      }`;
-    writeFileSync(sandbox.path('nginx.conf'), config);
-    const nginx = sandbox.start(findProgram('nginx'), [
-      '-p',
-      sandbox.directory,
-      '-c',
-      'nginx.conf',
-      '-e',
-      'stderr',
-    ]);
-    const url = `http://127.0.0.1:${port}${PREFIX}`;
-    await until('nginx', () => {
-      if (nginx.hasExited) throw new Error(nginx.output);
-      return fetch(`${url}/healthz`).catch(() => null);
-    });
-    return url;
-  }
-
   for (const [setting, directives, connection] of [
     ['its defaults, the stream is live', '', 'live'],
     [
@@ -95,7 +62,7 @@ test.describe('behind nginx', () => {
   ]) {
     test(`with ${setting}`, async ({ page, sandbox, team }) => {
       const screen = screenOf(page);
-      await page.goto(await startNginx(sandbox, (await team.watch()).url, directives));
+      await page.goto(await startNginx(sandbox, (await team.watch()).url, { directives }));
       await expect(screen.connection).toHaveText(connection);
       await team.lead('web');
       await expect(screen.row('web')).toContainText('renewing');
