@@ -23,6 +23,7 @@ import { FindingCharts } from './finding-charts';
 import { FindingExports } from './finding-exports';
 import { FindingList } from './finding-list';
 import { GuidancePanel } from './guidance-panel';
+import { RunbookLink } from './runbook-link';
 import { StallBands } from './stall-bands';
 
 /** Any more are told in the evidence. */
@@ -70,7 +71,10 @@ export function FindingScreen() {
         <Panel title="Evidence">
           <EvidenceList finding={finding} />
         </Panel>
-        <Panel title="What to run">
+        <Panel
+          title="What to run"
+          aside={finding.runbookUrl && <RunbookLink url={finding.runbookUrl} />}
+        >
           <NextSteps steps={finding.nextSteps} />
         </Panel>
       </div>

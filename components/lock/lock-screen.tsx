@@ -12,6 +12,7 @@ import { usePathParams } from '../url/params';
 import { apiUrl, lockPath, namespacePath } from '../url/paths';
 import { LockDetails } from './lock-details';
 import { MissingLock } from './missing-lock';
+import { PolicyNotes } from './policy-notes';
 
 export function LockScreen() {
   const { namespace = '', name = '' } = usePathParams();
@@ -30,6 +31,7 @@ function KnownLock({ lock }: { lock: Lock }) {
   return (
     <>
       <Title name={lock} lock={lock} />
+      <PolicyNotes lock={lock} />
       <LockDetails lock={lock} />
     </>
   );
@@ -72,6 +74,8 @@ function Title({ name: { namespace, name }, lock }: { name: LockName; lock?: Loc
             {lock.deletedAt === null ? <StatusBadge lock={lock} /> : <Tag>deleted</Tag>}
           </p>
           <Tag>{lock.role}</Tag>
+          {lock.expected && <Tag title="The config file expects it.">expected</Tag>}
+          {lock.ignoredBy && <Tag>ignored</Tag>}
         </>
       )}
     </div>

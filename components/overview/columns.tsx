@@ -75,6 +75,7 @@ function Name({ lock }: { lock: Lock }) {
             <Tag>{legacy.kind}</Tag>
           </span>
         )}
+        {lock.ignoredBy && <Tag title="It raises no finding.">ignored</Tag>}
         {unreadable && <Tag title={unreadable}>unreadable</Tag>}
       </div>
       <div className="text-xs text-muted lg:hidden">

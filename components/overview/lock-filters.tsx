@@ -25,7 +25,9 @@ export function LockFilters() {
 
   function count(tab: Tab): number | undefined {
     const roles = tab === 'all' ? ROLES : [tab];
-    const counts = cluster && roles.flatMap((each) => Object.values(cluster.locks[each]));
+    const counts =
+      cluster &&
+      roles.flatMap((each) => [...Object.values(cluster.locks[each]), cluster.ignored[each]]);
     return counts?.reduce((sum, each) => sum + each, 0);
   }
 

@@ -39,8 +39,10 @@ function Tallies() {
   const { node } = cluster.locks;
   const nodes = countActive(node);
   const { unreadableElections } = cluster;
+  const ignored = cluster.ignored.election + cluster.ignored.node;
   const tallies = [
     unreadableElections > 0 && `${unreadableElections} unreadable`,
+    ignored > 0 && `${ignored} ignored`,
     nodes > node.unknown && `${node.renewing} of ${nodes} nodes renewing`,
   ];
   return tallies.filter(Boolean).join(' · ');

@@ -29,10 +29,11 @@ export function toneOfSeverity(severity: Severity): Tone {
   return severity === 'advice' ? 'neutral' : severity;
 }
 
-export type LockState = Pick<Lock, 'status' | 'confirmed' | 'role'>;
+export type LockState = Pick<Lock, 'status' | 'confirmed' | 'role' | 'ignoredBy'>;
 
 /** Green is only for a renewal that we saw, and red only for an election. */
-export function toneOfLock({ status, confirmed, role }: LockState): Tone {
+export function toneOfLock({ status, confirmed, role, ignoredBy }: LockState): Tone {
+  if (ignoredBy) return 'neutral';
   if (status === 'renewing') return confirmed ? 'ok' : 'neutral';
   if ((status !== 'late' && status !== 'expired') || role === 'heartbeat') return 'neutral';
   return status === 'expired' && role === 'election' ? 'critical' : 'warning';

@@ -45,7 +45,10 @@ export class Questions {
   private readonly probes = new Map<string, { sight: Sight; witnesses: Witness[]; at: number }>();
   private readonly reads = new Map<string, (outcome: ReadOutcome, at: number) => void>();
   private readonly suspects = new Map<Sight, Witness[]>();
-  private readonly doubts = new Map<Witness, { sight: Sight; until: number }>();
+  private readonly doubts = new Map<
+    Witness,
+    { sight: Sight; until: number; read: ReadOutcome | undefined }
+  >();
   private readonly recordChecks = new WeakMap<Silence, Check<RecordCheck>>();
   private readonly nodeChecks = new WeakMap<Silence, Check<NodeCheck>>();
 
@@ -59,8 +62,8 @@ export class Questions {
   }
 
   tick(now: number): void {
-    for (const [witness, { sight, until }] of this.doubts) {
-      if (hasMoved(witness)) this.doubts.delete(witness);
+    for (const [witness, { sight, until, read }] of this.doubts) {
+      if (hasCaughtUp(witness, read)) this.doubts.delete(witness);
       else if (now >= until) {
         const message = 'A direct read was newer than the watch, which had stopped delivering.';
         this.listener.distrust(sight, 'interrupted', message);
@@ -99,7 +102,12 @@ export class Questions {
         return;
       case 'answered': {
         const ahead = witnesses.find((witness, index) => isAhead(outcome.reads[index], witness));
-        if (ahead) this.doubts.set(ahead, { sight, until: now + CATCH_UP_MS });
+        if (ahead)
+          this.doubts.set(ahead, {
+            sight,
+            until: now + CATCH_UP_MS,
+            read: outcome.reads[witnesses.indexOf(ahead)],
+          });
         else sight.vouchUntil(askedAt);
       }
     }
@@ -121,7 +129,8 @@ export class Questions {
     const asked: Check<RecordCheck> = { state: 'pending', askedAt: now };
     this.recordChecks.set(silence, asked);
     this.ask(nameOf(witness), witness.lock, now, (outcome, at) => {
-      if (isAhead(outcome, witness)) this.doubts.set(witness, { sight, until: at + CATCH_UP_MS });
+      if (isAhead(outcome, witness))
+        this.doubts.set(witness, { sight, until: at + CATCH_UP_MS, read: outcome });
       else asked.state = outcome.state === 'unanswered' ? 'unanswered' : 'unchanged';
     });
     return 'pending';
@@ -178,9 +187,17 @@ function nameOf({ lock: { namespace, name }, record }: Witness): ObjectName {
   return { resource: RESOURCE_OF_KIND[record.kind], namespace, name };
 }
 
-function hasMoved({ lock, record }: Witness): boolean {
+/** A watch that runs behind moves too, but only to a renewal older than the one that we read. */
+function hasCaughtUp({ lock, record }: Witness, outcome: ReadOutcome | undefined): boolean {
   const current = lock.records.get(record.kind);
-  return !current?.readable || isWrite(record, current);
+  if (!current?.readable) return true;
+  const object = outcome?.state === 'found' ? parseObject(outcome.object) : null;
+  const read = object && readRecord(record.kind, object);
+  const isBehind =
+    read?.readable &&
+    read.holder === current.holder &&
+    (current.renewed?.at ?? 0) < (read.renewed?.at ?? 0);
+  return isWrite(record, current) && !isBehind;
 }
 
 function isAhead(outcome: ReadOutcome | undefined, { record }: Witness): boolean {

@@ -11,6 +11,7 @@ test.each([
   ['a Pod that has only just started does not make a released lock critical', 17, 55],
   ['a release after a late gap that a reset left unmeasured is gave-up', 163, 20],
   ['a release that a lagging watch brings late is no give-up', 207, 34],
+  ['a watch that moves but stays behind a direct read makes no stall', 408, 47],
 ])('%s', (_name, seed, minutes) => {
   expect(audit(simulate(seed, { minutes })).faults).toEqual([]);
 });

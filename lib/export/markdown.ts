@@ -41,6 +41,8 @@ export function toMarkdown(incident: Incident): string {
     `- **Cluster:** ${escape(finding.cluster)}`,
     ...locks,
     `- **When:** ${when}`,
+    // A parsed URL holds no space or angle bracket, so it cannot break out of these.
+    ...(finding.runbookUrl === undefined ? [] : [`- **Runbook:** <${finding.runbookUrl}>`]),
     '',
     '### Timeline',
     '',

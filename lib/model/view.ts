@@ -9,6 +9,7 @@ const clusterSummarySchema = z.object({
   context: z.string().nullable().describe('The kubeconfig context, for commands to copy.'),
   restricted: z.boolean().describe('Whether the user may see only some of its namespaces.'),
   locks: z.record(z.enum(ROLES), z.record(z.enum(STATUSES), z.number())),
+  ignored: z.record(z.enum(ROLES), z.number()).describe('They are left out of the other counts.'),
   unreadableElections: z.number(),
   openFindings: z.record(z.enum(SEVERITIES), z.number()).describe('Those with no parent.'),
   openByKind: z.partialRecord(z.enum(FINDING_KINDS), z.number()).describe('Children too.'),

@@ -11,12 +11,17 @@ export function noLocks(): Record<Status, number> {
 export function summarize(lens: Lens, namespace: string | undefined): ClusterSummary {
   const { cluster, context } = lens;
   const locks = { election: noLocks(), node: noLocks(), heartbeat: noLocks(), mutex: noLocks() };
+  const ignored = { election: 0, node: 0, heartbeat: 0, mutex: 0 };
   const namespaces = new Set<string>();
   let unreadableElections = 0;
   for (const { lock, standing } of lens.entries()) {
     if (!standing.exists) continue;
     namespaces.add(lock.namespace);
     if (namespace !== undefined && namespace !== lock.namespace) continue;
+    if (standing.ignored) {
+      ignored[standing.role] += 1;
+      continue;
+    }
     locks[standing.role][standing.status] += 1;
     const unreadable = lock.records.get(lock.kind)?.readable === false;
     if (unreadable && standing.role === 'election') unreadableElections += 1;
@@ -35,6 +40,7 @@ export function summarize(lens: Lens, namespace: string | undefined): ClusterSum
     context,
     restricted: !lens.seesEverything,
     locks,
+    ignored,
     unreadableElections,
     openFindings,
     openByKind,

@@ -63,7 +63,9 @@ export function departuresOf(silences, { durationMs, retryMs }) {
         ...(lengthOf(silence) < durationMs ? ['preempted'] : []),
       ]);
 
-    const wasLate = isLate(silence) || isLate(silences[index - 1]);
+    const wasLate = silences
+      .slice(Math.max(0, index - 3), index + 1)
+      .some((each) => isLate(each) && each.end >= silence.end - 1.25 * retryMs);
     return depart(next.why === 'released' && wasLate ? ['released', 'gave-up'] : [next.why]);
   });
 }

@@ -1,0 +1,16 @@
+import { BookOpen } from 'lucide-react';
+
+/** It names its host, since whoever may annotate a lock can choose where it leads. */
+export function RunbookLink({ url }: { url: string }) {
+  return (
+    <a
+      href={url}
+      target="_blank"
+      rel="noreferrer"
+      className="flex min-w-0 items-center gap-1.5 link"
+    >
+      <BookOpen aria-hidden className="size-3.5 shrink-0" />
+      <span className="truncate">Runbook at {new URL(url).host}</span>
+    </a>
+  );
+}

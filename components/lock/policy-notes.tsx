@@ -1,0 +1,16 @@
+import type { Lock } from '@/lib/model/lock';
+
+const IGNORED = {
+  config: 'The config file ignores this lock, so it raises no finding.',
+  annotation: 'Its annotation leasewatch/ignore is set, so this lock raises no finding.',
+};
+
+/** What people have said about the lock that its records would not lead one to expect. */
+export function PolicyNotes({ lock: { ignoredBy, annotationFaults = [] } }: { lock: Lock }) {
+  const notes = [...(ignoredBy ? [IGNORED[ignoredBy]] : []), ...annotationFaults];
+  return notes.map((note) => (
+    <p key={note} className="text-muted">
+      {note}
+    </p>
+  ));
+}
