@@ -1,15 +1,48 @@
-import { cpus } from 'node:os';
+import { cpus, loadavg } from 'node:os';
 import { formatDuration } from '../lib/model/time';
+import { settings } from './settings';
+
+const rounded = (value) =>
+  value.toLocaleString(
+    'en',
+    value < 100 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 },
+  );
+
+export const unit = (name) => (value) => `${rounded(value)} ${name}`.trim();
+export const count = unit('');
+export const times = unit('×');
+export const milliseconds = unit('ms');
+export const microseconds = unit('µs');
+export const megabytes = (bytes) => unit('MB')(bytes / 1e6);
+export const kilobytes = (bytes) => unit('kB')(bytes / 1e3);
+
+export function percentile(samples, share) {
+  if (samples.length === 0) throw new Error('Nothing was measured.');
+  return samples.toSorted((a, b) => a - b)[Math.ceil(share * samples.length) - 1];
+}
 
 /** The median, and the range. */
 export function spread(samplesMs) {
-  const sorted = samplesMs.toSorted((a, b) => a - b).map(formatDuration);
-  return `${sorted[sorted.length >> 1]} (${sorted[0]} to ${sorted.at(-1)})`;
+  const [least, median, most] = [Number.MIN_VALUE, 0.5, 1].map((share) =>
+    formatDuration(percentile(samplesMs, share)),
+  );
+  return `${median} (${least} to ${most})`;
 }
 
-/** Prints rows as Markdown, ready for docs/performance.md. */
-export function printTable(rows) {
-  console.log(`${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}\n`);
-  for (const row of [['Measure', 'Result'], ['---', '---'], ...rows])
-    console.log(`| ${row.join(' | ')} |`);
+/** A row for a figure that has a target. Any other row is `[measure, result]`. */
+export function atMost(measure, value, limit, format) {
+  const target = limit === 0 ? 'none' : `at most ${format(limit)}`;
+  return [measure, format(value), `${target}: ${value <= limit ? 'met' : '**missed**'}`];
+}
+
+export function toTable(rows) {
+  return [['Measure', 'Result', 'Target'], ['---', '---', '---'], ...rows]
+    .map(([measure, result, target = '']) => `| ${measure} | ${result} | ${target} |`)
+    .join('\n');
+}
+
+export function describeMachine() {
+  const machine = `${cpus().length} cores of ${cpus()[0].model}, Node.js ${process.version}`;
+  const caveat = settings.isQuick || settings.profiles ? ' Not a full, plain run.' : '';
+  return `${machine}, with a load average of ${loadavg()[0].toFixed(1)} beforehand.${caveat}`;
 }

@@ -1,19 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { ensureBuilt } from './ensure.js';
-import { announce, attemptTool, fail } from './run.js';
-import { ensurePrograms, INSTALL_HINT } from './test-programs.js';
-
-const BENCHMARKS = ['reaction', 'store'];
-
-const asked = process.argv.slice(2);
-const unknown = asked.filter((name) => !BENCHMARKS.includes(name));
-if (unknown.length > 0)
-  fail(`There is no ${unknown.join(', ')}. Choose from: ${BENCHMARKS.join(', ')}.`);
+import { fail, ROOT } from './run.js';
+import { ensureBrowser, ensurePrograms, INSTALL_HINT } from './test-programs.js';
 
 await ensureBuilt();
+if (!(await ensureBrowser())) fail('No browser could be installed. Put chromium on PATH.');
 const missing = ensurePrograms();
 if (missing.length > 0) fail(`The benchmarks need ${missing.join(', ')}.\n${INSTALL_HINT}`);
 
-for (const name of asked.length > 0 ? asked : BENCHMARKS) {
-  announce(name);
-  if (!attemptTool('tsx/dist/cli.mjs', [`bench/${name}.ts`])) fail(`${name} failed.`);
-}
+const args = ['--expose-gc', '--import', 'tsx', 'bench/main.ts', ...process.argv.slice(2)];
+process.exit(spawnSync(process.execPath, args, { cwd: ROOT, stdio: 'inherit' }).status ?? 1);

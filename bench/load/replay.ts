@@ -1,0 +1,33 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Client } from 'undici';
+import { freePort } from '../../e2e/harness/processes';
+import { findProgram } from '../../scripts/test-programs.js';
+import { startLoad } from './child';
+
+/** Starts a replaying server with so many `nodes` and `elections`. */
+export async function startReplay(sandbox, size) {
+  const port = await freePort();
+  const [cert, key, kubeconfig] = ['crt', 'key', 'json'].map((end) =>
+    sandbox.path(`replay-${port}.${end}`),
+  );
+  await sandbox.run(findProgram('openssl'), [
+    ...'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=replay'.split(' '),
+    ...['-addext', 'subjectAltName=IP:127.0.0.1', '-keyout', key, '-out', cert],
+  ]);
+  const server = `https://127.0.0.1:${port}`;
+  const config = {
+    'current-context': 'replay',
+    contexts: [{ name: 'replay', context: { cluster: 'replay' } }],
+    clusters: [{ name: 'replay', cluster: { server, 'certificate-authority': cert } }],
+  };
+  writeFileSync(kubeconfig, JSON.stringify(config));
+
+  const running = await startLoad(sandbox, 'replay-server.ts', { port, cert, key, ...size });
+  const client = new Client(server, { connect: { ca: readFileSync(cert) } });
+  return {
+    kubeconfig,
+    stop: running.stop,
+    /** The `events` that it has sent, and the `requests` other than watches that it has had. */
+    counts: async () => (await client.request({ method: 'GET', path: '/counts' })).body.json(),
+  };
+}

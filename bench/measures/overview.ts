@@ -1,0 +1,54 @@
+// The overview of 5,000 nodes and 2,000 elections, in Chromium.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startReplay } from '../load/replay';
+import { openOverview, withTab } from '../probes/browser';
+import { launch } from '../probes/leasewatch';
+import { atMost, kilobytes, milliseconds } from '../report';
+import { lasting } from '../settings';
+
+/** The browser reports no task that is shorter. */
+const LONG_TASK_MS = 50;
+
+function observe() {
+  globalThis.tasks = [];
+  new PerformanceObserver((list) => globalThis.tasks.push(...list.getEntries())).observe({
+    type: 'longtask',
+  });
+  // Rows are drawn only by scripts that have started, so they also take clicks.
+  const observer = new MutationObserver(() => {
+    if (!document.querySelector('[aria-label=Locks] tbody a')) return;
+    observer.disconnect();
+    requestAnimationFrame(() => setTimeout(() => (globalThis.usableMs = performance.now())));
+  });
+  observer.observe(document, { subtree: true, childList: true });
+}
+
+export const measure = (sandbox) =>
+  withTab(async (page) => {
+    const replay = await startReplay(sandbox, { nodes: 5000, elections: 2000 });
+    const leasewatch = await launch(sandbox, replay.kubeconfig);
+    await sleep(lasting(12));
+    let bytes = 0;
+    const network = await page.context().newCDPSession(page);
+    await network.send('Network.enable');
+    network.on('Network.dataReceived', ({ encodedDataLength }) => (bytes += encodedDataLength));
+    await page.addInitScript(observe);
+    await openOverview(page, leasewatch);
+    await sleep(2000);
+    const usableMs = await page.evaluate(() => globalThis.usableMs);
+
+    await page.evaluate(() => (globalThis.tasks = []));
+    bytes = 0;
+    await sleep(lasting(30));
+    const tasksMs = await page.evaluate(() => globalThis.tasks.map(({ duration }) => duration));
+    if (bytes === 0) throw new Error('The page received nothing.');
+    await leasewatch.stop('SIGTERM');
+
+    const taskMs = (ms) => (ms === 0 ? `under ${LONG_TASK_MS} ms` : milliseconds(ms));
+    return [
+      atMost('First visit, until rows are drawn', usableMs, 1000, milliseconds),
+      atMost('Longest task while live', Math.max(0, ...tasksMs), 100, taskMs),
+      atMost('To the browser, each second', (bytes * 1000) / lasting(30), 20e3, kilobytes),
+    ];
+  });

@@ -1,0 +1,36 @@
+// Ten times the largest cluster that Kubernetes supports, on one core.
+
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startReplay } from '../load/replay';
+import { openOverview, withTab } from '../probes/browser';
+import { costOver, falseAlarms, launch } from '../probes/leasewatch';
+import { peakResidentBytes } from '../probes/process';
+import { atMost, count, megabytes, microseconds, times, unit } from '../report';
+import { lasting } from '../settings';
+
+async function run(sandbox, page, nodes, { warmUp, seconds }) {
+  const replay = await startReplay(sandbox, { nodes, elections: 20 });
+  const leasewatch = await launch(sandbox, replay.kubeconfig, ['taskset', '--cpu-list', '0']);
+  await openOverview(page, leasewatch);
+  await sleep(lasting(warmUp));
+  const { rate, perEventUs } = await costOver(lasting(seconds), leasewatch);
+  const [alarms, memory] = [await falseAlarms(leasewatch), peakResidentBytes(leasewatch)];
+  await leasewatch.stop('SIGTERM');
+  await replay.stop();
+  return { rate, costUs: perEventUs[0], alarms, memory };
+}
+
+export const measure = (sandbox) =>
+  withTab(async (page) => {
+    const small = await run(sandbox, page, 5000, { warmUp: 20, seconds: 15 });
+    const large = await run(sandbox, page, 50_000, { warmUp: 45, seconds: 30 });
+    return [
+      ['Events taken a second, of 5,010 sent', count(large.rate)],
+      atMost('Share of one core', (large.rate * large.costUs) / 1e4, 100, unit('%')),
+      atMost('Findings from falling behind', large.alarms, 0, count),
+      atMost('Peak memory', large.memory, 500e6, megabytes),
+      ['CPU per event at 5,000 locks', microseconds(small.costUs)],
+      ['CPU per event at 50,000', microseconds(large.costUs)],
+      atMost('The one against the other', large.costUs / small.costUs, 1, times),
+    ];
+  });

@@ -1,0 +1,120 @@
+// The database of 5,000 nodes and 200 elections, through a month and past its retention.
+
+import { sql } from 'kysely';
+import { openStore, recallFrom } from '../../lib/history/open-store';
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../lib/model/time';
+import { T0 } from '../../testing/objects';
+import { populate } from '../load/population';
+import { takePattern } from '../load/repeat-hour';
+import { IDENTITY, SimulatedCluster } from '../load/simulated-cluster';
+import { atMost, count, megabytes, milliseconds } from '../report';
+import { settings } from '../settings';
+
+const RETAINED_DAYS = settings.isQuick ? 4 : 30;
+const FURTHER_DAYS = 3;
+const FAILOVERS_AN_HOUR = 2;
+
+async function sizeOf({ db }) {
+  const { rows } = await sql`select page_count * page_size as bytes
+    from pragma_page_count(), pragma_page_size()`.execute(db);
+  return rows[0].bytes;
+}
+
+/** How long it took, and the longest that it kept everything else from running. */
+async function time(work) {
+  let [isDone, heldMs, turnAt] = [false, 0, performance.now()];
+  const startedAt = turnAt;
+  const turn = () => {
+    heldMs = Math.max(heldMs, performance.now() - turnAt);
+    turnAt = performance.now();
+    if (!isDone) setImmediate(turn);
+  };
+  setImmediate(turn);
+  JSON.stringify(await work());
+  isDone = true;
+  turn();
+  return { tookMs: turnAt - startedAt, heldMs };
+}
+
+async function liveFirstHour(cluster, { kubelets, electors }) {
+  for (const lock of [...kubelets, ...electors]) cluster.add(lock);
+  await cluster.run(MINUTE_MS);
+  for (const lock of electors.slice(0, FAILOVERS_AN_HOUR)) cluster.failOver(lock, 17 * SECOND_MS);
+  await cluster.run(2 * MINUTE_MS);
+  await cluster.coast(57 * MINUTE_MS - SECOND_MS);
+  await cluster.monitor.history.save({ isLast: true });
+}
+
+async function queriesOf({ monitor: { archive }, time: now }, { kubelets, electors }) {
+  const [troubled] = electors;
+  const month = { from: now - RETAINED_DAYS * DAY_MS };
+  const findings = (filter) => archive.findings({ state: 'all', limit: 100, ...filter });
+  const [finding] = (await findings()).items;
+  if (!finding) throw new Error('The failovers raised no finding.');
+  return {
+    'an hour of an election': () => archive.lockHistory(troubled, {}),
+    '12 hours of an election': () => archive.lockHistory(troubled, { from: now - DAY_MS / 2 }),
+    'a month of an election': () => archive.lockHistory(troubled, month),
+    'a month of a node': () => archive.lockHistory(kubelets[0], month),
+    'the timeline of a month': () => archive.timeline({ ...month, limit: 100 }),
+    'a page of findings': findings,
+    "a namespace's findings": () => findings({ namespace: troubled.namespace }),
+    'a search of findings': () => findings({ q: 'controller-1 late' }),
+    "an incident's export": () => archive.incident(finding),
+  };
+}
+
+export async function measure(sandbox) {
+  const population = populate({ nodes: 5000, elections: 200 });
+  const retentionMs = RETAINED_DAYS * DAY_MS;
+  const cluster = await SimulatedCluster.open(sandbox.directory, { retentionMs });
+  const { monitor, store } = cluster;
+  await liveFirstHour(cluster, population);
+
+  const addHours = await takePattern(store.db);
+  const sizes = [await sizeOf(store)];
+  const prunings = [];
+  for (let day = 1; day <= RETAINED_DAYS + FURTHER_DAYS; day++) {
+    await addHours(Math.max(1, 24 * (day - 1)), 24 * day - 1);
+    cluster.time = T0 + day * DAY_MS;
+    if (day >= RETAINED_DAYS) {
+      // The copying's own log is no part of what pruning costs.
+      await sql`pragma wal_checkpoint(truncate)`.execute(store.db);
+      monitor.engine.now = cluster.time;
+      prunings.push(await time(() => monitor.history.pruneIfDue()));
+    }
+    sizes.push(await sizeOf(store));
+  }
+
+  const queries = [];
+  for (const [name, query] of Object.entries(await queriesOf(cluster, population))) {
+    queries.push({ name, ...(await time(query)) });
+  }
+  const [slowest] = queries.toSorted((a, b) => b.tookMs - a.tookMs);
+  const longestHold = (timings) => Math.max(...timings.map(({ heldMs }) => heldMs));
+  await monitor.stop();
+
+  let reopened;
+  const opening = await time(async () => {
+    reopened = await openStore(sandbox.directory, IDENTITY);
+    await recallFrom(reopened);
+  });
+  await reopened.db.destroy();
+
+  const perDay = (from, to) => (sizes[to] - sizes[from]) / (to - from);
+  const lastDay = RETAINED_DAYS + FURTHER_DAYS;
+  return [
+    atMost('Growth a day', perDay(0, RETAINED_DAYS), 50e6, megabytes),
+    [`Size after ${count(RETAINED_DAYS)} days`, megabytes(sizes[RETAINED_DAYS])],
+    atMost('Growth a day, once rows expire', perDay(RETAINED_DAYS + 1, lastDay), 1e6, megabytes),
+    atMost(
+      `Slowest of ${queries.length} queries: ${slowest.name}`,
+      slowest.tookMs,
+      200,
+      milliseconds,
+    ),
+    atMost('Longest that a query holds up the watch', longestHold(queries), 100, milliseconds),
+    ['Longest that pruning does', milliseconds(longestHold(prunings))],
+    ['Opening it at the next start', milliseconds(opening.tookMs)],
+  ];
+}

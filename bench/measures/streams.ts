@@ -1,0 +1,42 @@
+// What 200 tabs on the overview add.
+
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startReplay } from '../load/replay';
+import { openOverview, withTab } from '../probes/browser';
+import { costOver, launch } from '../probes/leasewatch';
+import { atMost, count, microseconds, times } from '../report';
+import { lasting } from '../settings';
+
+const STREAMS = 200;
+
+async function follow(url) {
+  const [response] = await once(get(url, { agent: false }), 'response');
+  if (response.statusCode !== 200) throw new Error(`A stream got ${response.statusCode}.`);
+  return response.on('error', () => null).resume();
+}
+
+export const measure = (sandbox) =>
+  withTab(async (page) => {
+    const replay = await startReplay(sandbox, { nodes: 5000, elections: 50 });
+    const leasewatch = await launch(sandbox, replay.kubeconfig);
+    const streamUrl = await openOverview(page, leasewatch);
+    await sleep(lasting(25));
+    const [oneUs] = (await costOver(lasting(15), leasewatch)).perEventUs;
+
+    const before = await replay.counts();
+    const streams = await Promise.all(Array.from({ length: STREAMS }, () => follow(streamUrl)));
+    await sleep(lasting(5));
+    const [manyUs] = (await costOver(lasting(15), leasewatch)).perEventUs;
+    const requests = (await replay.counts()).requests - before.requests;
+    if (streams.some(({ closed }) => closed)) throw new Error('A stream was dropped.');
+    await leasewatch.stop('SIGTERM');
+
+    return [
+      ['CPU per event with one tab', microseconds(oneUs)],
+      [`With ${STREAMS} more streams`, microseconds(manyUs)],
+      atMost('The one against the other', manyUs / oneUs, 2, times),
+      atMost('Requests to the API server while they are open', requests, 0, count),
+    ];
+  });

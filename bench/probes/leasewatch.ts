@@ -1,0 +1,49 @@
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { untilServing } from '../../e2e/harness/leasewatch';
+import { until } from '../../e2e/harness/processes';
+import { ROOT } from '../../scripts/run.js';
+import { settings } from '../settings';
+import { cpuMicroseconds } from './process';
+
+/** Runs the built command until it has given a first status. `prefix` is a command to run it by. */
+export async function launch(sandbox, kubeconfig, prefix = []) {
+  const profiling = settings.profiles
+    ? ['--cpu-prof', `--cpu-prof-dir=${resolve(settings.profiles)}`]
+    : [];
+  const [command, ...args] = [...prefix, process.execPath, ...profiling];
+  const flags = ['--kubeconfig', kubeconfig, '--port', '0'];
+
+  const startedAt = performance.now();
+  const leasewatch = await untilServing(
+    sandbox.start(command, [...args, join(ROOT, 'bin', 'leasewatch.js'), ...flags]),
+  );
+  const hasVerdict = async () => (await leasewatch.api('/locks?status=renewing&limit=1')).total > 0;
+  await until('a first status', hasVerdict);
+  return Object.assign(leasewatch, { startMs: performance.now() - startedAt });
+}
+
+async function eventsTaken({ url }) {
+  const text = await (await fetch(`${url}/metrics`)).text();
+  return Number(/^leasewatch_source_events_total{.*"leases".*} (\d+)/m.exec(text)[1]);
+}
+
+/** The CPU time that leasewatch, and each of the others, spends on an event that it takes. */
+export async function costOver(forMs, leasewatch, others = []) {
+  const read = () => [leasewatch, ...others].map(cpuMicroseconds);
+  const [eventsBefore, before, startedAt] = [await eventsTaken(leasewatch), read(), Date.now()];
+  await sleep(forMs);
+  const [after, seconds] = [read(), (Date.now() - startedAt) / 1000];
+  const events = (await eventsTaken(leasewatch)) - eventsBefore;
+  return {
+    rate: events / seconds,
+    perEventUs: after.map((cpuUs, index) => (cpuUs - before[index]) / events),
+  };
+}
+
+/** Every lock of these clusters is sound, so anything but advice means that we fell behind. */
+export async function falseAlarms(leasewatch) {
+  const totalOf = async (severity) =>
+    (await leasewatch.api(`/findings?state=all&severity=${severity}&limit=1`)).total;
+  return (await totalOf('warning')) + (await totalOf('critical'));
+}
