@@ -6,6 +6,25 @@ retention: 14d
 external-url: https://leases.example.com
 notify-after: 45s
 
+locks:
+  - runbook: https://wiki.example.com/runbooks/leasewatch#{kind}
+
+  - namespace: kube-system
+    name: [kube-scheduler, kube-controller-manager]
+    expected: true
+
+  - namespace: preview-*
+    ignore: true
+
+  - cluster: prod-*
+    namespace: payments
+    name: ledger-*
+    role: election
+    late-after: 8s
+    leaderless-after: 1m
+    renew-deadline: 10s
+    runbook: https://wiki.example.com/payments/{name}
+
 receivers:
   - name: on-call
     type: alertmanager

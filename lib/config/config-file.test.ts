@@ -36,6 +36,18 @@ test('the example means what it says', () => {
     notifyAfter: 45_000,
     host: '127.0.0.1',
   });
+  expect(options.locks.at(-1)).toEqual({
+    clusters: ['prod-*'],
+    namespaces: ['payments'],
+    names: ['ledger-*'],
+    settings: {
+      role: 'election',
+      lateAfterMs: 8000,
+      leaderlessAfterMs: 60_000,
+      deadlineMs: 10_000,
+      runbook: 'https://wiki.example.com/payments/{name}',
+    },
+  });
   expect(receiversOf(options)).toMatchObject([
     { name: 'on-call-1', holdMs: 45_000, interest: { severity: 'critical', children: false } },
     { name: 'on-call-2' },
@@ -140,6 +152,28 @@ test.each([
   [
     'demo: true\ncontext: prod',
     'c.yaml:1: demo cannot be given together with kubeconfig or context.',
+  ],
+  [
+    'locks:\n  - name: a\n    expectd: true',
+    'c.yaml:3: locks[0].expectd is not a key here. Did you mean expected?',
+  ],
+  [
+    'locks:\n  - name: a\n    expected: true',
+    'c.yaml:3: locks[0].expected needs a namespace and a name.',
+  ],
+  [
+    'locks:\n  - name: a/b\n    ignore: true',
+    'c.yaml:2: locks[0].name[0] must be a name, in which * stands for any text.',
+  ],
+  ['locks:\n  - name: a', expect.stringContaining('c.yaml:2: locks[0] says nothing of its locks.')],
+  ['locks:\n  - name:\n    ignore: true', 'c.yaml:2: locks[0].name must not be empty.'],
+  [
+    'locks:\n  - late-after: 1m\n    leaderless-after: 9s',
+    'c.yaml:3: locks[0].leaderless-after must be longer than late-after.',
+  ],
+  [
+    'locks:\n  - runbook: wiki/{name}',
+    'c.yaml:2: locks[0].runbook must be a URL that begins with http:// or https://.',
   ],
   [`# ${'x'.repeat(2 ** 20)}`, 'Cannot read the config file c.yaml: it is larger than 1 MiB.'],
 ])('fault %# is named with its line and key', (text, message) => {

@@ -13,30 +13,33 @@ const patterns = (what: string) =>
     .optional()
     .describe(`One ${what} or several. * stands for any text; default: all.`);
 
-const entry = section({
-  cluster: value.clusterPatterns
-    .optional()
-    .describe('One cluster or several. * stands for any text; default: all.'),
-  namespace: patterns('namespace'),
-  name: patterns('name'),
-  expected: value.switchOn.optional().describe('It must exist, and have a leader.'),
-  ignore: value.switchOn.optional().describe('It is shown, but raises no finding.'),
-  role: value.oneOf(ASSIGNABLE_ROLES).optional().describe('What it is, whatever it looks like.'),
-  lateAfter: value.durationMs.optional().describe('The silence after which it is late.'),
-  leaderlessAfter: value.durationMs
-    .optional()
-    .describe('The silence after which it has no leader.'),
-  renewDeadline: value.durationMs
-    .optional()
-    .describe("The controller's renew deadline, which no record holds."),
-  runbook: value.text
-    .superRefine((template, context) => {
-      const fault = runbookFault(template);
-      if (fault !== null) context.addIssue(fault);
-    })
-    .optional()
-    .describe('A URL, in which {cluster}, {namespace}, {name} and {kind} are filled in.'),
-});
+const entry = section(
+  {
+    cluster: value.clusterPatterns
+      .optional()
+      .describe('One cluster or several. * stands for any text; default: all.'),
+    namespace: patterns('namespace'),
+    name: patterns('name'),
+    expected: value.switchOn.optional().describe('It must exist, and have a leader.'),
+    ignore: value.switchOn.optional().describe('It is shown, but raises no finding.'),
+    role: value.oneOf(ASSIGNABLE_ROLES).optional().describe('What it is, whatever it looks like.'),
+    lateAfter: value.durationMs.optional().describe('The silence after which it is late.'),
+    leaderlessAfter: value.durationMs
+      .optional()
+      .describe('The silence after which it has no leader.'),
+    renewDeadline: value.durationMs
+      .optional()
+      .describe("The controller's renew deadline, which no record holds."),
+    runbook: value.text
+      .superRefine((template, context) => {
+        const fault = runbookFault(template);
+        if (fault !== null) context.addIssue(fault);
+      })
+      .optional()
+      .describe('A URL, in which {cluster}, {namespace}, {name} and {kind} are filled in.'),
+  },
+  ['cluster', 'namespace', 'name'],
+);
 
 /** One entry under `locks`. */
 export const lockConfigSchema = entry.transform((given, context): LockConfig => {

@@ -4,9 +4,12 @@ import { fileKey, squash } from './keys';
 
 /**
  * A mapping of the config file. Its keys may be in any letter case, with or without hyphens, and
- * one with no value is left out.
+ * one with no value is left out, unless it is among `selectors`, where that would select everything.
  */
-export function section<Shape extends Record<string, z.ZodType>>(shape: Shape) {
+export function section<Shape extends Record<string, z.ZodType>>(
+  shape: Shape,
+  selectors: (keyof Shape)[] = [],
+) {
   const keys = new Map(Object.keys(shape).map((key) => [squash(key), key]));
 
   function respell(given: unknown, context: z.RefinementCtx): unknown {
@@ -18,6 +21,7 @@ export function section<Shape extends Record<string, z.ZodType>>(shape: Shape) {
         context.addIssue({ code: 'custom', path: [spelling], message });
       if (key === undefined) refuse(`is not a key here. Did you mean ${nearest(spelling)}?`);
       else if (known.has(key)) refuse('is given twice');
+      else if (value === null && selectors.includes(key)) refuse('must not be empty');
       else known.set(key, value ?? undefined);
     }
     return Object.fromEntries(known);

@@ -54,6 +54,26 @@ export function listCandidates(context: Context, lock: LockName): NextStep {
   };
 }
 
+export function listLeases(context: Context, namespace: string | null): NextStep {
+  return {
+    text: 'See whether it is there under another name.',
+    command: kubectl(
+      context,
+      ...(namespace === null ? ['-A'] : ['-n', namespace]),
+      'get',
+      'leases',
+    ),
+  };
+}
+
+export function checkMayCreateLock(context: Context, namespace: string): NextStep {
+  const account = '--as=system:serviceaccount:NAMESPACE:ACCOUNT';
+  return {
+    text: "Fill in the controller's service account, and check that it may create its lock.",
+    command: kubectl(context, '-n', namespace, 'auth', 'can-i', 'create', 'leases', account),
+  };
+}
+
 export function listElectionEvents(context: Context, lock: LockName): NextStep {
   const selector = `--field-selector=involvedObject.name=${lock.name}`;
   return {

@@ -9,9 +9,16 @@ export const MAX_PAST_STALLS = 200;
 
 /** The stalls of the last week, which tell whether this one is a habit. */
 export class PastStalls {
-  constructor(private stalls: StallAccount[] = []) {}
+  private readonly losers = new WeakMap<StallAccount, Set<string>>();
+  private stalls: StallAccount[] = [];
+
+  constructor(stalls: StallAccount[] = []) {
+    for (const stall of stalls) this.add(stall);
+  }
 
   add(stall: StallAccount): void {
+    const lost = stall.elections.filter(({ outcome }) => outcome === 'lost');
+    this.losers.set(stall, new Set(lost.map(lockKey)));
     this.stalls = [...this.stalls, stall].slice(-MAX_PAST_STALLS);
   }
 
@@ -27,22 +34,17 @@ export class PastStalls {
       .filter((start) => now - Date.parse(start) < RECURRENCE_MS);
   }
 
-  some(predicate: (stall: StallAccount) => boolean): boolean {
-    return this.stalls.some(predicate);
+  cost(key: string, term: TermSpan): boolean {
+    return this.stalls.some((stall) => this.losers.get(stall)?.has(key) && endedIn(stall, term));
   }
 }
 
-export function costTerm(
-  { episodes, elections }: StallAccount,
-  key: string,
-  term: TermSpan,
-): boolean {
-  const endedIn = episodes.some(({ start, end }) => {
+export function endedIn({ episodes }: StallAccount, term: TermSpan): boolean {
+  return episodes.some(({ start, end }) => {
     const endedAt = term.end ?? NaN;
     return (
       endedAt >= Date.parse(start) - MINUTE_MS &&
       endedAt <= (end === null ? Infinity : Date.parse(end) + MINUTE_MS)
     );
   });
-  return endedIn && elections.some((each) => each.outcome === 'lost' && lockKey(each) === key);
 }

@@ -95,6 +95,11 @@ export class Stall {
     return (this.quietSince ?? Infinity) + QUIET_MS;
   }
 
+  hasCost(key: string): boolean {
+    const lapse = this.lapses.get(key);
+    return this.lost.has(key) || (lapse?.role === 'election' && outcomeOf(lapse) === 'lost');
+  }
+
   account(): StallAccount {
     const lapses = [...this.lapses.values()];
     const elections = lapses.filter(({ role }) => role === 'election').slice(0, MAX_LISTED_LOCKS);

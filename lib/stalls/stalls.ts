@@ -12,7 +12,7 @@ import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { isStall, largestGroup, LEAST_LOCKS } from './grouping';
 import type { Lapse } from './lapse';
 import { Lapses, wasStoppedOnPurpose, type Sighting } from './lapses';
-import { costTerm, PastStalls } from './past-stalls';
+import { endedIn, PastStalls } from './past-stalls';
 import { Stall, type Context } from './stall';
 
 /** A lapse that has found no company by then is its own affair. */
@@ -58,9 +58,13 @@ export class Stalls {
 
   /** Whether the term was lost in a stall, which is then the thing to look at. */
   cost(key: string, term: TermSpan): boolean {
-    const open = this.stallOfLock.get(key)?.account();
-    const isCause = (stall: StallAccount) => costTerm(stall, key, term);
-    return (open !== undefined && isCause(open)) || this.past.some(isCause);
+    const stall = this.stallOfLock.get(key);
+    // This is asked at each renewal of each of its locks, so it must not draw up a new account.
+    const told = stall && this.around.ledger.find(stall.topic.key, 'shared-stall')?.stall;
+    return (
+      (told !== undefined && stall?.hasCost(key) === true && endedIn(told, term)) ||
+      this.past.cost(key, term)
+    );
   }
 
   has(topicKey: string): boolean {

@@ -1,5 +1,5 @@
 import { describeSource, lockKey } from '@/lib/model/names';
-import { listCandidates } from '@/lib/model/next-steps';
+import { checkMayCreateLock, listCandidates, listLeases } from '@/lib/model/next-steps';
 import { listSome } from '@/lib/model/words';
 import { inferred, observed, unseen } from '../evidence';
 import type { ExpectationSubject, Rule } from '../rule';
@@ -42,7 +42,12 @@ export const expectedLockMissing: Rule<ExpectationSubject> = {
           : [unseen(`We may not read ${unread}, where an old client would keep it.`)]),
         inferred('A controller that cannot create its lock never leads, though its Pod is Ready.'),
       ],
-      nextSteps: namespace === null ? [] : [listCandidates(context, expected)],
+      nextSteps: [
+        listLeases(context, namespace),
+        ...(namespace === null
+          ? []
+          : [listCandidates(context, expected), checkMayCreateLock(context, namespace)]),
+      ],
     };
   },
 

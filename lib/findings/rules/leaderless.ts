@@ -52,18 +52,22 @@ export const leaderless: Rule<LockSubject> = {
     const idle = facts ? readyCandidates(facts) : [];
     const isGuess = isOnlyPresumed(subject, idle);
     const hadTheirChance = idle.length > 0 && lock.candidates?.idleAt !== null;
+    const mayBeMeant = isGuess || (wasReleasedCleanly(tenure) && !hadTheirChance);
+    const { expected, leaderlessAfterMs } = lock.policy;
+    const limit =
+      leaderlessAfterMs === undefined
+        ? 'the longest that a running standby would need'
+        : 'the limit in the config file';
     return {
-      severity: isGuess || (wasReleasedCleanly(tenure) && !hadTheirChance) ? 'warning' : 'critical',
+      severity: mayBeMeant && !expected ? 'warning' : 'critical',
       confidence: isConfirmed && !isGuess ? 'confirmed' : 'likely',
       since: silence.since,
       summary: summarize(subject, idle),
       timings: timingsOf(tenure),
       evidence: [
         howItWasLost(tenure),
-        observed(
-          `Nobody took over within ${window}, the longest that a running standby would need.`,
-          silence.reachedAt.overdue,
-        ),
+        observed(`Nobody took over within ${window}, ${limit}.`, silence.reachedAt.overdue),
+        ...(expected ? [observed('The config file expects this lock to have a leader.')] : []),
         ...holderPod(lock.facts?.state === 'forbidden' ? lock.facts : facts),
         ...(facts ? candidates(facts, idle) : []),
         ...blame(controlPlane),
@@ -93,7 +97,8 @@ function summarize({ lock, tenure }: LockSubject, idle: Pod[]): string {
   if (idle.length > 0) {
     return `${lock.key} has no leader, though ${plural(idle.length, 'Pod')} ${idle.length === 1 ? 'is' : 'are'} Ready.`;
   }
-  return `${lock.key} ${wasReleasedCleanly(tenure) ? 'was released and has' : 'has'} no leader.`;
+  const wasReleased = wasReleasedCleanly(tenure) && tenure.record.renewed !== null;
+  return `${lock.key} ${wasReleased ? 'was released and has' : 'has'} no leader.`;
 }
 
 /** Pods that all came after a lock that we never saw move may simply not use it any more. */
@@ -125,7 +130,8 @@ function wasReleasedCleanly({ occupancy }: Tenure): boolean {
 }
 
 function howItWasLost(tenure: Tenure): Evidence {
-  const { occupancy, silence } = tenure;
+  const { occupancy, silence, lastHeld } = tenure;
+  if (lastHeld.holder === null) return observed('It has had no holder since we first saw it.');
   if (occupancy.state !== 'released') return lastRenewal(tenure);
   const text = wasReleasedCleanly(tenure)
     ? 'released the lock, as a controller does when it is stopped or scaled to zero'

@@ -1,0 +1,74 @@
+// From a cluster's troubles to what a receiver with the default interest is told, by the real rules.
+
+import { expect, test } from 'vitest';
+import { lockConfigSchema } from '@/lib/config/locks-schema';
+import { node, nodeLease, T0, WEEK } from '@/testing/objects';
+import { Scenario } from '@/testing/scenario';
+import { Board } from './board';
+import { DEFAULT_INTEREST } from './receiver';
+import { advance, NEW_THREAD } from './thread';
+
+function listen(cluster) {
+  const board = new Board([], cluster.now, 30_000);
+  const [threads, heard] = [new Map(), []];
+  cluster.onChange = (change) => change.type === 'finding' && board.note(change);
+  cluster.every(1, () => {
+    const round = board.takeRound(cluster.now);
+    for (const subject of new Set([...threads.keys(), ...round.open.keys()])) {
+      const before = threads.get(subject) ?? NEW_THREAD;
+      const receiver = { interest: DEFAULT_INTEREST, holdMs: 0 };
+      const { thread, messages } = advance(before, round.open.get(subject), round, receiver);
+      if (thread) threads.set(subject, thread);
+      else threads.delete(subject);
+      heard.push(
+        ...messages.map(({ status, finding, labels }) =>
+          [status, finding.kind, labels.lock].join(' ').trim(),
+        ),
+      );
+    }
+  });
+  return heard;
+}
+
+test('a stall that costs 200 leaders is one message, and the one that never comes back another', () => {
+  const cluster = new Scenario();
+  const heard = listen(cluster);
+  const electors = Array.from({ length: 200 }, (_, index) =>
+    cluster.elector(`web-${index}`, { holder: `web-${index}-a` }),
+  );
+  cluster.start().wait(8.5);
+  for (const each of electors) each.stop();
+  cluster.stall(60);
+  expect(cluster.findings().filter((each) => each.includes('leaderless'))).toHaveLength(200);
+  for (const each of electors.slice(1)) each.acquire(`${each.name}-b`, { every: 10 });
+  cluster.wait(110);
+  expect(heard).toEqual([
+    'firing shared-stall',
+    'resolved shared-stall',
+    'firing leaderless web-0',
+  ]);
+});
+
+test('a split lock and a missing one are each told once, and no advice or warning is', () => {
+  const expected = lockConfigSchema.parse({ namespace: 'apps', name: 'db', expected: 'true' });
+  const cluster = new Scenario({ locks: [expected] });
+  const heard = listen(cluster);
+  const old = cluster.elector('web', { holder: 'old', kinds: ['ConfigMap'] });
+  cluster.elector('web', { holder: 'new' });
+  cluster.elector('skewed', { skewMs: 60_000 });
+  cluster.write(nodeLease('leaked', T0 - WEEK, { owned: false }));
+  cluster.write(node('lost')).write(nodeLease('lost', T0)).start().wait(90);
+  old.stop();
+  cluster.elector('db');
+  cluster.wait(60);
+
+  expect(cluster.journal.findings.map(({ kind }) => kind)).toEqual(
+    expect.arrayContaining(['clock-skew', 'orphaned-node-lease', 'node-heartbeat-lost']),
+  );
+  expect(heard).toEqual([
+    'firing expected-lock-missing db',
+    'firing split-lock web',
+    'resolved expected-lock-missing db',
+    'resolved split-lock web',
+  ]);
+});
