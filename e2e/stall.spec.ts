@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, needsControlPlane, test } from './harness/fixtures';
+import { freePort } from './harness/processes';
 import { screenOf } from './harness/screens';
 
 needsControlPlane();
@@ -86,4 +87,52 @@ test('a stall of etcd is one incident, and the timings that we advise survive th
     expect([retuned.hasExited, (await lockOf('attacher')).holder]).toEqual([false, holder]);
   });
   await plane.ready();
+});
+
+test('started while etcd is stopped, it names the stall, and not its own blindness', async ({
+  plane,
+  team,
+}) => {
+  await Promise.all(VICTIMS.map((name) => team.lead(name)));
+  plane.etcd.signal('SIGSTOP');
+  try {
+    const leasewatch = await team.watch();
+    await expect
+      .poll(async () => (await leasewatch.findings()).filter(({ parentId }) => parentId === null))
+      .toMatchObject([{ summary: expect.stringContaining('The control plane has stalled') }]);
+  } finally {
+    plane.etcd.signal('SIGCONT');
+  }
+  await plane.ready();
+});
+
+test('a dead admission webhook is one incident, with etcd ready and the webhook named', async ({
+  plane,
+  team,
+}) => {
+  const { namespace } = team;
+  await Promise.all(VICTIMS.map((name) => team.lead(name)));
+  const leasewatch = await team.watch();
+  await expect
+    .poll(() => leasewatch.lock({ namespace, name: 'resizer' }))
+    .toMatchObject({ confirmed: true });
+  const path = '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations';
+  const webhook = {
+    name: 'policy.example.com',
+    clientConfig: { url: `https://127.0.0.1:${await freePort()}` },
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': namespace } },
+    rules: [{ apiGroups: ['*'], apiVersions: ['*'], resources: ['*'], operations: ['*'] }],
+    sideEffects: 'None',
+    admissionReviewVersions: ['v1'],
+  };
+  await plane.call('POST', path, { metadata: { name: namespace }, webhooks: [webhook] });
+  try {
+    await expect
+      .poll(async () => (await leasewatch.findings()).filter(({ parentId }) => parentId === null))
+      .toMatchObject([
+        { stall: { readiness: { state: 'ready' }, webhooks: [{ name: webhook.name }] } },
+      ]);
+  } finally {
+    await plane.call('DELETE', `${path}/${namespace}`);
+  }
 });

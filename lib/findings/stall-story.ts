@@ -123,7 +123,8 @@ function tellControlPlane({
 }
 
 function tellWebhooks({ webhooks, scope }: StallAccount): Evidence[] {
-  if (scope !== 'cluster') return [];
+  // A webhook may be limited to one namespace, and so strike only one Pod's locks.
+  if (scope !== 'cluster' && !(scope === 'pod' && webhooks?.length)) return [];
   if (!webhooks) return [unseen('We do not know which admission webhooks match leases.')];
   if (webhooks.length === 0) return [observed('No admission webhook matches leases.')];
   return webhooks.map(({ name, configuration, failurePolicy, timeoutSeconds, narrowed }) =>
@@ -178,17 +179,16 @@ export function stallSteps(account: StallAccount, context: string | null): NextS
   const { scope, scopeName, elections, webhooks, controlPlaneStalled, readiness } = account;
   const [first] = elections;
   const timings = retune(account);
+  const suspects = webhooks?.map((webhook) => readWebhook(context, webhook));
   if (scope === 'pod' && first) {
     const text = 'Check the Pod for CPU throttling, memory pressure or a lost network.';
-    return [{ ...findHolderPod(context, first, scopeName), text }, ...timings];
+    return [{ ...findHolderPod(context, first, scopeName), text }, ...(suspects ?? []), ...timings];
   }
   if (scope === 'node' && scopeName !== null)
     return [describeNode(context, scopeName), listPodsOnNode(context, scopeName)];
   if (scope === 'zone') return [listNodes(context, scopeName)];
 
-  const admission = webhooks?.map((webhook) => readWebhook(context, webhook)) ?? [
-    listWebhooks(context),
-  ];
+  const admission = suspects ?? [listWebhooks(context)];
   const storage = [checkControlPlane(context), checkEtcd(context)];
   const isEtcdSound = readiness?.state === 'ready' && !controlPlaneStalled;
   return [

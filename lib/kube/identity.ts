@@ -28,6 +28,8 @@ function addressOf({ server, cluster }: Target): string {
 export async function identify(client: Client): Promise<{ address: string; uid: string | null }> {
   const call = {
     path: '/api/v1/namespaces/kube-system',
+    // From the API server's cache, which answers while etcd does not.
+    query: { resourceVersion: '0' },
     timeoutMs: PATIENCE_MS,
     signal: AbortSignal.timeout(PATIENCE_MS),
   };

@@ -30,6 +30,7 @@ export class Reflector {
   private resourceVersion: string | null = null;
   private attempt = new AbortController();
   private failures = 0;
+  private hasListed = false;
 
   constructor(
     private readonly client: Client,
@@ -59,7 +60,9 @@ export class Reflector {
   private async listAndWatch(signal: AbortSignal): Promise<void> {
     const { source, keep, report, silenceDeadlineMs = SILENCE_DEADLINE_MS } = this.options;
     if (this.resourceVersion === null) {
-      const { resourceVersion, ...listing } = await list(this.client, source, keep, signal);
+      const asked = { source, keep, isFirst: !this.hasListed, signal };
+      const { resourceVersion, ...listing } = await list(this.client, asked);
+      this.hasListed = true;
       report({ type: 'listed', source, ...listing });
       this.resourceVersion = resourceVersion;
     }

@@ -71,7 +71,7 @@ export const GUIDANCE: Record<FindingKind, Guidance> = {
     severity: 'Warning, or critical if a leader is lost or a tenth of the nodes are in it',
     meaning:
       'Several locks fell silent for one cause. The controllers are its victims, and the scope says where to look.',
-    rule: "Three or more locks fall silent together and are late. One Pod's locks count only if a holder resumes or gives up. It is marked as inferred if three leaders were replaced while the API server was out of reach. It resolves after a quiet minute.",
+    rule: "Three or more locks fall silent together and are late. One Pod's locks count only if a holder resumes or gives up, or nobody takes over. It is marked as inferred if three leaders were replaced while the API server was out of reach. It resolves after a quiet minute.",
     lookAlikes: [
       'The rollout of a Pod that holds several locks.',
       'Nodes that an autoscaler removes together.',

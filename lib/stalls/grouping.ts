@@ -55,6 +55,11 @@ function countWitnesses(group: Lapse[]): number {
   return pods > 0 ? pods : new Set(nameless.map(({ holder }) => holder)).size;
 }
 
+/** After a rollout, a standby would have taken over by now. */
+function isUnclaimed({ end, lock }: Lapse): boolean {
+  return end === null && lock.tenure?.silence.stage === 'overdue';
+}
+
 export function isStall(
   group: Lapse[],
   { controlPlaneStalled }: { controlPlaneStalled: boolean },
@@ -65,6 +70,7 @@ export function isStall(
   // Heartbeats stop together whenever their workload is scaled down.
   if (group.every(({ role }) => role === 'heartbeat')) return false;
   if (group.some(({ end, outage }) => outage ?? end?.how === 'returned')) return true;
+  if (group.some(isUnclaimed)) return true;
 
   // A Pod that is rolled takes all its locks with it. So far, each Pod is only one witness.
   const isWider =

@@ -107,6 +107,13 @@ describe("one Pod's sidecars", () => {
     expect(roots(cluster)).toHaveLength(1);
   });
 
+  test('are one incident if nobody takes over', () => {
+    const { cluster, electors } = inOnePod();
+    all(electors, 'stop');
+    expect(cluster.wait(20).finding('shared-stall')).toBeUndefined();
+    expect(roots(cluster.wait(20))).toEqual(['critical shared-stall (open)']);
+  });
+
   test('are none if the Pod is rolled', () => {
     const { cluster, electors } = inOnePod();
     all(electors, 'stop');
