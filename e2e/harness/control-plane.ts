@@ -136,7 +136,7 @@ export class ControlPlane {
     return name;
   }
 
-  async allowViewer(namespace, resources, verbs = ['get', 'list', 'watch']) {
+  async allowViewer(namespace, resources, verbs = ['get', 'list', 'watch'], user = 'viewer') {
     const common = {
       apiVersion: 'rbac.authorization.k8s.io/v1',
       metadata: { namespace, name: 'viewer' },
@@ -147,7 +147,7 @@ export class ControlPlane {
       ...common,
       kind: 'RoleBinding',
       roleRef: { kind: 'Role', name: 'viewer' },
-      subjects: [{ kind: 'User', name: 'viewer' }],
+      subjects: [{ kind: 'User', name: user }],
     });
   }
 

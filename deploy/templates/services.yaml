@@ -1,0 +1,28 @@
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "leasewatch.metadata" . | nindent 2 }}
+  annotations: {{ toJson .Values.service.annotations }}
+spec:
+  type: {{ .Values.service.type }}
+  selector:
+    {{- include "leasewatch.selector" . | nindent 4 }}
+  ports:
+    - name: http
+      port: {{ .Values.service.port }}
+      targetPort: {{ include "leasewatch.frontPort" . }}
+---
+# Apart from the other, so that no load balancer publishes it.
+apiVersion: v1
+kind: Service
+metadata:
+  name: {{ include "leasewatch.fullname" . }}-metrics
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "leasewatch.labels" . | nindent 4 }}
+    app.kubernetes.io/component: metrics
+spec:
+  selector:
+    {{- include "leasewatch.selector" . | nindent 4 }}
+  ports:
+    - { name: metrics, port: 9090, targetPort: metrics }
