@@ -46,13 +46,15 @@ export function CostScreen() {
             describe={(by) => `By ${by}`}
             onChange={(by) => void setParams({ by })}
           />
-          <span className="text-muted md:ml-auto">Retune to</span>
-          <Segmented
-            label="Duration, deadline and retry period"
-            values={PRESETS.map(formatTimings)}
-            value={formatTimings(retune)}
-            onChange={(text) => void setParams({ retune: choose(text) })}
-          />
+          <div className="flex items-center gap-3 md:ml-auto">
+            <span className="text-muted">Retune to</span>
+            <Segmented
+              label="Duration, deadline and retry period"
+              values={PRESETS.map(formatTimings)}
+              value={formatTimings(retune)}
+              onChange={(text) => void setParams({ retune: choose(text) })}
+            />
+          </div>
           <span className="text-muted">
             for a failover of up to {formatDuration(failoverMs(retune).afterCrash)} after a crash
           </span>

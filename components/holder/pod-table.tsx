@@ -14,11 +14,12 @@ interface Row extends Pod {
 const COLUMNS: TableColumn<Row>[] = [
   {
     title: 'Pod',
-    cell: ({ name, part, node }) => (
+    cell: ({ name, part, node, lastExit }) => (
       <>
         <span className="mr-2 font-medium">{name}</span>
         <Tag>{part}</Tag>
         <p className="text-xs text-muted md:hidden">{node}</p>
+        <p className="text-xs text-muted lg:hidden">{lastExit && describeExit(lastExit)}</p>
       </>
     ),
   },

@@ -9,8 +9,8 @@ import { Elapsed, Time } from '../ui/time';
 const MOST_SHOWN = 50;
 
 const TOLD: Record<Ending, string> = {
-  released: 'Released',
-  'gave-up': 'Was late, and gave up',
+  released: 'Released at',
+  'gave-up': 'Was late, and gave up at',
   expired: 'Last renewed',
   preempted: 'Replaced before expiry; last renewed',
   deleted: 'The lock was deleted; last renewed',

@@ -52,11 +52,17 @@ function measuredStalls(findings: Finding[], timings: ElectionTimings): PastStal
 }
 
 /** The longest stall that any sensible timings survive sets the proposal. */
-function propose(stalls: PastStall[]): ElectionTimings | null {
+function propose(stalls: PastStall[], current: ElectionTimings): ElectionTimings | null {
   const [proposal] = stalls
     .filter(({ prediction }) => prediction !== 'survives')
     .flatMap(({ lengthMs }) => timingsToSurvive(lengthMs) ?? []);
-  return proposal ?? null;
+  if (!proposal) return null;
+  // A shorter retry period or duration than today's would buy nothing.
+  return {
+    ...proposal,
+    durationMs: Math.max(proposal.durationMs, current.durationMs),
+    retryMs: Math.max(proposal.retryMs, current.retryMs),
+  };
 }
 
 /** Null for a lock that is no election of client-go's kind. */
@@ -75,6 +81,6 @@ export function adviseTimings(
     standbys: standbyCount(facts),
     stalls,
     marginMs: stalls[0] ? current.deadlineMs - stalls[0].lengthMs : null,
-    proposal: propose(stalls),
+    proposal: propose(stalls, current),
   };
 }

@@ -156,11 +156,11 @@ export function stallEvidence(account: StallAccount, nodesInAll: number | 'parti
   };
   return [
     ...episodes.flatMap((episode) => tellEpisode(episode, account.inferred)),
+    ...tellControlPlane(account),
     ...roll('Lost their leader', 'lost'),
     ...roll('Late, but kept their leader', 'kept'),
     ...roll('Still silent', 'silent'),
     ...(nodeCount > 0 ? [observed(`${nodes} missed heartbeats.`)] : []),
-    ...tellControlPlane(account),
     ...(isPartial
       ? [unseen('This tells only of the namespaces that you may see.')]
       : [...tellWebhooks(account), tellRecurrence(account)]),
