@@ -98,7 +98,7 @@ test('check judges recordings, whole or cut off, and exits as a pipeline expects
   expect(JSON.parse(cut.stdout).terms).toEqual(terms);
   expect(cut.output).toContain('cut.jsonl is cut off in its last line');
   expect(lenient.stdout).toMatch(/^expired +apps\/web /m);
-  expect(absent.output).toContain('Cannot read the recording absent.jsonl');
+  expect(absent.output).toContain('Cannot read absent.jsonl');
 });
 
 test("a replay stands at the recording's own time, and its incident can be taken away", async ({

@@ -1,23 +1,29 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { reportOf } from '@/lib/check/verdict';
 import { Engine } from '@/lib/engine/engine';
 import { Journal } from '@/lib/engine/journal';
-import { mergeRecordings } from '@/lib/evidence/merge-recordings';
-import { readRecording } from '@/lib/evidence/read-recording';
+import { readFiles } from '@/lib/evidence/read-files';
 import { ReplayFeed } from '@/lib/evidence/replay-feed';
+import { writeScript } from '@/lib/evidence/script';
 import { drive } from '@/lib/monitor/drive';
 import { scratchDirectory } from './remembered';
 
-export function saveFile(contents) {
-  const file = join(scratchDirectory(), 'recording');
+export function saveFile(contents, name = 'recording') {
+  const file = join(scratchDirectory(), name);
   writeFileSync(file, contents);
   return file;
 }
 
 /** Reads files and plays them, as `check --file` does. */
-export async function replay(...files) {
-  const recordings = await Promise.all(files.map(readRecording));
-  const feed = new ReplayFeed(mergeRecordings(recordings, undefined));
+export function replay(...files) {
+  return replayWith({}, ...files);
+}
+
+export async function replayWith(options, ...files) {
+  const bundle = await readFiles(files, () => {});
+  const now = Date.parse('2027-01-10T00:00:00Z');
+  const feed = new ReplayFeed(writeScript(bundle, { now, ...options }));
   const [engine, journal, changes] = [new Engine(feed.options), new Journal(), []];
   drive(feed, engine, {
     onChange(change) {
@@ -31,6 +37,8 @@ export async function replay(...files) {
     terms,
     findings,
     changes,
-    warnings: recordings.flatMap(({ warnings }) => warnings),
+    locks: reportOf(engine, journal).locks,
+    warnings: bundle.warnings,
+    ...feed.dossier,
   };
 }

@@ -1,38 +1,14 @@
+import type { Dossier } from '@/lib/model/dossier';
 import type { Finding } from '@/lib/model/finding';
 import type { Lock } from '@/lib/model/lock';
-import { lockKey, shortHolder } from '@/lib/model/names';
+import { compareText, lockKey, shortHolder } from '@/lib/model/names';
 import { formatDuration } from '@/lib/model/time';
 import { ROLES, STATUSES } from '@/lib/model/vocabulary';
+import { describeAudit, describeFiles } from './dossier-text';
+import { printable, table } from './table';
 import type { Outcome, Report } from './verdict';
 
-const MAX_CELL_LENGTH = 70;
-
-/** Text from a cluster must not move the cursor, or colour the terminal. */
-function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, '?');
-}
-
-/** Aligned as kubectl aligns. Only the last column may be long. */
-function table(headings: string[], rows: string[][]): string[] {
-  if (rows.length === 0) return [];
-  const shorten = (cell: string) =>
-    cell.length > MAX_CELL_LENGTH ? `${cell.slice(0, MAX_CELL_LENGTH - 1)}…` : cell;
-  const all = [headings, ...rows].map((row) =>
-    row.map((cell, index) => printable(index < row.length - 1 ? shorten(cell) : cell)),
-  );
-  const widths = headings.map((_, index) =>
-    all.reduce((widest, row) => Math.max(widest, row[index]?.length ?? 0), 0),
-  );
-  return [
-    ...all.map((row) =>
-      row
-        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    ),
-    '',
-  ];
-}
+const MAX_TOLD = 10;
 
 const clock = (timestamp: string) => timestamp.slice(11, 19);
 const between = (from: string, to: string) => formatDuration(Date.parse(to) - Date.parse(from));
@@ -64,6 +40,26 @@ function findingRow(
   ];
 }
 
+const isWorthTelling = ({ severity, parentId }: Finding) =>
+  severity !== 'advice' && parentId === null;
+
+/** Files are read after the event, for the story, and there may be no dashboard to show it. */
+function tell({ kind, summary, evidence, nextSteps }: Finding): string[] {
+  const timed = evidence.flatMap(({ at, text }) => (at === null ? [] : { at, text }));
+  return [
+    `${kind}: ${summary}`,
+    ...timed
+      .sort((a, b) => compareText(a.at, b.at))
+      .map(({ at, text }) => `  ${clock(at)}  ${text}`),
+    ...evidence.flatMap(({ at, text }) => (at === null ? `  ${text}` : [])),
+    ...nextSteps.flatMap(({ text, command }) => [
+      `  - ${text}`,
+      ...(command ? [`      ${command}`] : []),
+    ]),
+    '',
+  ].map(printable);
+}
+
 function conclusion({ result, matches, failOn }: Outcome): string {
   const asked = `--fail-on ${failOn.join(', ')}`;
   if (result === 'cannotJudge') return 'Could not judge.';
@@ -71,7 +67,7 @@ function conclusion({ result, matches, failOn }: Outcome): string {
   return `Failed: ${matches.length === 1 ? '1 finding matches' : `${matches.length} findings match`} ${asked}.`;
 }
 
-export function toText(report: Report, outcome: Outcome): string {
+export function toText(report: Report, outcome: Outcome, dossier: Dossier | null = null): string {
   const { cluster, from, to, locks, terms, findings } = report;
   const counts = ROLES.map(
     (role) => [role, locks.filter((lock) => lock.role === role).length] as const,
@@ -108,6 +104,9 @@ export function toText(report: Report, outcome: Outcome): string {
       ['SEVERITY', 'FINDING', 'STATE', 'SINCE', 'FOR', 'WHAT HAPPENED'],
       findings.map((finding) => findingRow(finding, to)),
     ),
+    ...(dossier ? findings.filter(isWorthTelling).slice(0, MAX_TOLD).flatMap(tell) : []),
+    ...(dossier?.audit ? describeAudit(dossier.audit) : []),
+    ...(dossier ? describeFiles(dossier) : []),
     conclusion(outcome),
   ].join('\n');
 }

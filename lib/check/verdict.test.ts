@@ -43,7 +43,7 @@ test('a leader is a suspect until it is seen to renew, and again from late until
 test.each([
   ['forbidden Leases', ['leases'], true, [expect.stringContaining('it is forbidden')]],
   ['forbidden ConfigMaps', ['configmaps'], true, []],
-  ['a recording with no lock', [], false, ['The recordings hold no lock.']],
+  ['a recording with no lock', [], false, ['The files hold no lock.']],
 ])('the doubts left by %s', (_, forbidden, isLive, doubts) => {
   const { engine } = new Scenario({ forbidden }).start().wait(5);
   expect(doubtsOf(engine, [], { isLive })).toEqual(doubts);

@@ -90,7 +90,7 @@ export function doubtsOf(
       `${describeSource(source)} could not be read. ${message ?? ''}`.trim(),
     ),
     ...undecided.map((key) => `${key} was still in doubt at the end.`),
-    ...(isEmpty ? ['The recordings hold no lock.'] : []),
+    ...(isEmpty ? ['The files hold no lock.'] : []),
   ];
 }
 

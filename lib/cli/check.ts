@@ -5,16 +5,16 @@ import { Engine } from '@/lib/engine/engine';
 import { Journal } from '@/lib/engine/journal';
 import { formatDuration, MINUTE_MS } from '@/lib/model/time';
 import { drive } from '@/lib/monitor/drive';
+import { feedOfFiles } from './files';
 import { EXIT, exit, stopSignal, waitUntil } from './lifetime';
-import { feedAskedFor, feedOfFiles } from './subject';
+import { feedAskedFor } from './subject';
 
 const LONGEST_CONFIRMATION_MS = 5 * MINUTE_MS;
 
 export async function check(options: CheckOptions): Promise<void> {
   const isLive = options.file.length === 0;
-  const feed = isLive
-    ? feedAskedFor(options)
-    : await feedOfFiles(options.file, options.clusterName);
+  const files = isLive ? null : await feedOfFiles(options.file, options);
+  const feed = files ?? feedAskedFor(options);
   const engine = new Engine(feed.options, null, options.locks);
   const journal = new Journal();
   drive(feed, engine, { onChange: (change) => journal.note(change) });
@@ -23,8 +23,8 @@ export async function check(options: CheckOptions): Promise<void> {
 
   const report = reportOf(engine, journal);
   const outcome = judge(report.findings, options.failOn, doubtsOf(engine, undecided, { isLive }));
-  if (options.output === 'text') console.log(toText(report, outcome));
-  else console.log(JSON.stringify(report, null, 2));
+  if (options.output === 'text') console.log(toText(report, outcome, files?.dossier));
+  else console.log(JSON.stringify({ ...report, ...files?.dossier }, null, 2));
   for (const doubt of outcome.doubts) console.error(`leasewatch: could not judge: ${doubt}`);
   await exit(EXIT[outcome.result]);
 }

@@ -14,6 +14,7 @@ import { KIND_OF_RESOURCE, type SourceFault } from '@/lib/model/vocabulary';
 import type { LockConfig } from '@/lib/policy/policy';
 import { runbookUrlFor } from '@/lib/policy/runbook';
 import { Stalls } from '@/lib/stalls/stalls';
+import { Hearing } from '@/lib/testimony/hearing';
 import { Expectations } from './expectations';
 import { Holders } from './holders';
 import { Leaks, LEAKS_TOPIC } from './leaks';
@@ -60,6 +61,7 @@ export class Engine {
   readonly expectations: Expectations;
   private readonly stalls: Stalls;
   private readonly questions: Questions;
+  private hearing: Hearing | null = null;
   private nextTickAt: number;
   private serverOffsetMs = 0;
   private output: Output = { changes: [], requests: [] };
@@ -135,7 +137,7 @@ export class Engine {
   }
 
   apply(input: Input): Output {
-    const awakeUntil = input.type === 'paused' ? input.since : input.at;
+    const awakeUntil = 'since' in input ? input.since : input.at;
     for (; this.nextTickAt <= awakeUntil; this.nextTickAt += TICK_MS) this.tick(this.nextTickAt);
     // The ticks that a pause swallowed must not run: they would find every lock silent.
     this.nextTickAt = Math.max(this.nextTickAt, tickAfter(input.at));
@@ -197,6 +199,22 @@ export class Engine {
       case 'unwatched':
         for (const key of input.keys) this.locks.unwatch(key, this.now);
         break;
+      case 'found':
+        this.takeFound(this.sights.covering(input.source), input.object);
+        break;
+      case 'dumped':
+        this.locks.trustStamps(input.lock, this.now);
+        break;
+      case 'testimony': {
+        const { options, ledger, locks } = this;
+        const court = { ...options, ledger, locks, emit: (change: Change) => this.emit(change) };
+        this.hearing = new Hearing(input.testimony, court);
+        break;
+      }
+      case 'ended':
+        this.hearing?.conclude(this.now);
+        break;
+      case 'idle':
       case 'tick':
         break;
     }
@@ -239,6 +257,13 @@ export class Engine {
     } else {
       this.locks.observe(KIND_OF_RESOURCE[resource], object, this.receipt(sight));
     }
+  }
+
+  private takeFound(sight: Sight, raw: unknown): void {
+    const object = this.parse(sight, raw);
+    const { resource } = sight.source;
+    if (!object || resource === 'nodes') return;
+    this.locks.observe(KIND_OF_RESOURCE[resource], object, this.receipt(sight, false));
   }
 
   private takeList(sight: Sight, listing: Extract<Input, { type: 'listed' }>): void {
@@ -348,6 +373,7 @@ export class Engine {
   }
 
   private emit(change: Change): void {
+    this.hearing?.note(change);
     this.output.changes.push(change);
   }
 }

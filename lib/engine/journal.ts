@@ -1,6 +1,6 @@
 import type { Finding } from '@/lib/model/finding';
 import type { Term } from '@/lib/model/history';
-import { lockKey } from '@/lib/model/names';
+import { compareText, lockKey } from '@/lib/model/names';
 import type { Change } from './messages';
 
 /** Every term and finding of one run, each as it last stood, in the order that they began. */
@@ -9,11 +9,11 @@ export class Journal {
   private readonly findingsById = new Map<string, Finding>();
 
   get terms(): Term[] {
-    return [...this.termsByKey.values()];
+    return [...this.termsByKey.values()].sort((a, b) => compareText(a.start, b.start));
   }
 
   get findings(): Finding[] {
-    return [...this.findingsById.values()];
+    return [...this.findingsById.values()].sort((a, b) => compareText(a.openedAt, b.openedAt));
   }
 
   note(change: Change): void {

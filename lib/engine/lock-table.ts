@@ -7,8 +7,9 @@ import { readRecord } from '@/lib/locks/read-record';
 import type { HolderFacts } from '@/lib/model/holder';
 import { lockKey, type LockName } from '@/lib/model/names';
 import { HOUR_MS } from '@/lib/model/time';
-import { RESOURCE_OF_KIND, type RecordKind } from '@/lib/model/vocabulary';
+import { NO_RECORD, RESOURCE_OF_KIND, type RecordKind } from '@/lib/model/vocabulary';
 import { settingsFor, type LockConfig } from '@/lib/policy/policy';
+import type { Mention } from '@/lib/testimony/testimony';
 import { learn } from './holders';
 import type { Change, Standing } from './messages';
 import { presentBlindPeriod, presentTerm } from './present';
@@ -134,6 +135,29 @@ export class LockTable {
     this.review(row, now, { written: true });
   }
 
+  trustStamps(name: LockName, now: number): void {
+    const row = this.rows.get(lockKey(name));
+    if (!row) return;
+    row.lock.migration.isJudgedByStamps = true;
+    this.review(row, now);
+  }
+
+  /** Lists a lock that a log names, though no file may hold its record. */
+  mention({ lock: name, kind, unseen }: Mention, leaderChanges: number, now: number): void {
+    const row = this.rows.get(lockKey(name)) ?? this.add(kind, name);
+    const { lock } = row;
+    if (!lock.exists && !lock.deletion)
+      lock.records.set(kind, {
+        readable: false,
+        kind,
+        format: NO_RECORD,
+        reason: 'no file has it',
+      });
+    lock.terms.leaderChanges += leaderChanges;
+    for (const { start, end } of unseen) this.announceUnwatched(lock, start, end);
+    this.review(row, now, { written: true });
+  }
+
   unwatch(key: string, now: number): void {
     const row = this.rows.get(key);
     if (row?.unwatchedSince !== null) return;
@@ -201,7 +225,7 @@ export class LockTable {
       namespace: lock.namespace,
       name: lock.name,
     };
-    const message = 'No recording covers this time.';
+    const message = 'No file covers this time.';
     const period = presentBlindPeriod({ start, end, reason: 'not-watched', message });
     this.around.emit({ type: 'blind', scope, period });
   }

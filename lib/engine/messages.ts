@@ -6,8 +6,9 @@ import type { KubeObject } from '@/lib/locks/object';
 import type { Finding } from '@/lib/model/finding';
 import type { BlindPeriod, Term } from '@/lib/model/history';
 import type { HolderFacts } from '@/lib/model/holder';
-import type { SourceName } from '@/lib/model/names';
+import type { LockName, SourceName } from '@/lib/model/names';
 import type { RecordKind, Resource, Role, SourceFault, Status } from '@/lib/model/vocabulary';
+import type { Testimony } from '@/lib/testimony/testimony';
 
 export interface ObjectName {
   resource: Resource;
@@ -51,7 +52,19 @@ type Circumstance =
   /** One of several recordings has ended, and no other tells of these locks. */
   | { type: 'unwatched'; keys: string[] };
 
-export type Input = (Report | Circumstance) & { at: number };
+/** Something that only files other than recordings bring. */
+type FromFiles =
+  /** A lock as it stood, with no word of the write that made it so. */
+  | { type: 'found'; source: SourceName; object: unknown }
+  /** All of this lock's records that a dump has were `found`. */
+  | { type: 'dumped'; lock: LockName }
+  /** No file tells of any write in this time, and no lock is watched. */
+  | { type: 'idle'; since: number }
+  /** Comes first, and is weighed when the files have `ended`. */
+  | { type: 'testimony'; testimony: Testimony }
+  | { type: 'ended' };
+
+export type Input = (Report | Circumstance | FromFiles) & { at: number };
 
 /** An id is made of the request's time and subject, so that a replay asks by the same one. */
 export type Request =

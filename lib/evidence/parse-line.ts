@@ -1,14 +1,9 @@
 import { z } from 'zod';
 import { answerSchema } from '@/lib/inquiries/inquiries';
-import { stamp } from '@/lib/locks/fields';
 import { RESOURCES, SOURCE_FAULTS } from '@/lib/model/vocabulary';
-
-const time = stamp.transform((parsed, context) => {
-  if (parsed?.zoned) return parsed.at;
-  const message = parsed ? 'has no time zone; end it with Z or an offset' : 'is missing';
-  context.addIssue({ code: 'custom', message });
-  return z.NEVER;
-});
+import { NOT_JSON } from './faults';
+import { parseJson } from './parse-json';
+import { zonedTime as time } from './zoned-time';
 
 const source = z.object({ resource: z.enum(RESOURCES), namespace: z.string().nullable() });
 
@@ -61,12 +56,8 @@ export type Line = z.infer<typeof bodySchema> & { at: number };
 
 /** A line, or why it is none. */
 export function parseLine(text: string): Line | string {
-  let json: unknown;
-  try {
-    json = JSON.parse(text);
-  } catch {
-    return 'it is not JSON';
-  }
+  const json = parseJson(text);
+  if (json === undefined) return NOT_JSON;
   const head = headSchema.safeParse(json);
   if (!head.success) return describeFault(head.error);
   const body = bodySchema.safeParse(head.data);

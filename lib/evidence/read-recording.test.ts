@@ -63,7 +63,6 @@ test('a bad line stops nothing, and is named', async () => {
 
 test.each([
   ['nothing', '', 'it is empty'],
-  ['YAML', 'apiVersion: v1\nkind: List\n', 'line 1 is no line of a recording: it is not JSON'],
   [
     'times with no zone',
     text.replace(/("receivedAt":"[^Z]+)Z/g, '$1'),

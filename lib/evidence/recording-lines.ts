@@ -82,8 +82,7 @@ export function encodeInput(input: Input): string {
     }
     case 'answer':
       return line(at, 'ANSWER', { answer: input.answer });
-    case 'tick':
-    case 'unwatched':
+    default:
       return '';
   }
 }

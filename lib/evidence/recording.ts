@@ -5,6 +5,7 @@ import { readRecord } from '@/lib/locks/read-record';
 import { lockKey, type SourceName } from '@/lib/model/names';
 import { RECORD_KINDS, RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
 import { markHiddenPauses } from './hidden-pauses';
+import type { KnownRecords } from './known-records';
 import type { Line } from './parse-line';
 import { RECORDING_VERSION } from './recording-lines';
 
@@ -28,6 +29,8 @@ export class RecordingBuilder {
   private readonly inputs: Input[] = [];
   private readonly lockKeys = new Set<string>();
   private listed: unknown[] = [];
+
+  constructor(private readonly records: KnownRecords) {}
 
   /** Returns why the line was of no use, or null if it was. */
   add(line: Line): string | null {
@@ -102,7 +105,9 @@ export class RecordingBuilder {
     if (!parsed) return 'its object has no name';
 
     const isNode = kind === 'Node';
-    const isLock = !isNode && readRecord(kind, parsed) !== null;
+    const reading = isNode ? null : readRecord(kind, parsed);
+    const isLock = reading !== null;
+    if (reading?.readable) this.records.add(parsed, reading);
     // Trimming could make a lock of what is none, by taking its data away.
     const object = isNode || isLock ? lockFieldsOnly(kind, parsed) : objectNamed(parsed.metadata);
     const source: SourceName = isNode

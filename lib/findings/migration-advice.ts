@@ -12,11 +12,13 @@ export function judgeStage(
   { lock, tenure, inSight }: LockSubject,
   ...stages: MigrationStage[]
 ): Verdict {
-  const { stage } = lock.migration;
+  const { stage, isJudgedByStamps } = lock.migration;
   if (tenure.role !== 'election' || tenure.occupancy.state === 'leftover' || !lock.exists)
     return 'clear';
   if (stage !== null && !stages.includes(stage)) return 'clear';
-  return inSight && stage !== null && tenure.lastWrite ? 'firing' : 'undecided';
+  return inSight && stage !== null && (tenure.lastWrite ?? isJudgedByStamps)
+    ? 'firing'
+    : 'undecided';
 }
 
 export function migrationAdvice({ lock, context }: LockSubject): {

@@ -21,6 +21,12 @@ function durationMs({ record }: Side): number {
   return (record.durationSeconds ?? 0) * SECOND_MS;
 }
 
+/** At a handover, the old holder's last renewal comes before the new one's acquisition. */
+function wereHeldAtOnce(sides: Side[]): boolean {
+  const bothAcquiredAt = Math.max(...sides.map(({ record }) => record.acquired?.at ?? Infinity));
+  return sides.every(({ record }) => (record.renewed?.at ?? 0) > bothAcquiredAt + SECOND_MS);
+}
+
 /** How far an election has come from a legacy object to a Lease. */
 export class Migration implements MigrationMemory {
   /** Null while the records do not say. */
@@ -32,6 +38,8 @@ export class Migration implements MigrationMemory {
   hybridLedAt: number | null = null;
   /** When a split would be over, if neither side wrote again. */
   splitUntil = Infinity;
+  /** A dump shows no write, so what each record's holder does must be read from its stamps. */
+  isJudgedByStamps = false;
   private disagreeingSince: number | null = null;
   private areBothFresh = false;
 
@@ -86,19 +94,20 @@ export class Migration implements MigrationMemory {
     if (holders[0] !== holders[1]) return this.stage === 'lease' ? null : this.stage;
 
     const areBothRenewed = sides.every(({ activity }) => activity.countSince(now - slackMs) > 0);
-    if (areBothRenewed && holders[0] !== null) this.hybridLedAt ??= now;
+    if ((areBothRenewed || this.isJudgedByStamps) && holders[0] !== null) this.hybridLedAt ??= now;
     return 'hybrid';
   }
 
   private isSplit(sides: Side[], now: number, seeingSince: number): boolean {
     const { disagreeingSince } = this;
     if (disagreeingSince === null) return false;
-    const until = Math.min(
-      ...sides.map((side) => Math.max(side.activity.lastAt, seeingSince) + durationMs(side)),
-    );
-    const areBothLeading = sides.every(
-      ({ activity }) => activity.countSince(disagreeingSince + 1) >= WRITES_TO_SPLIT,
-    );
+    const byStamps = this.isJudgedByStamps && wereHeldAtOnce(sides);
+    const lastWriteAt = ({ activity, record }: Side) =>
+      Math.max(activity.lastAt, seeingSince, byStamps ? (record.renewed?.at ?? 0) : -Infinity);
+    const until = Math.min(...sides.map((side) => lastWriteAt(side) + durationMs(side)));
+    const areBothLeading =
+      byStamps ||
+      sides.every(({ activity }) => activity.countSince(disagreeingSince + 1) >= WRITES_TO_SPLIT);
     const isSplit = now < until && (this.stage === 'split' || areBothLeading);
     if (isSplit) this.splitUntil = until;
     return isSplit;

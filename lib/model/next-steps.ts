@@ -224,6 +224,49 @@ export function checkAccountAccess(
   };
 }
 
+export function checkLockAccess(
+  context: Context,
+  lock: LockName,
+  kind: RecordKind,
+  { verb, account }: { verb: string; account: string },
+): NextStep {
+  // RBAC cannot grant a create by name.
+  const object = verb === 'create' ? kind.toLowerCase() : `${kind.toLowerCase()}/${lock.name}`;
+  return {
+    text: 'Ask as that account. Once the role is right, this answers yes.',
+    command: kubectl(
+      context,
+      '-n',
+      lock.namespace,
+      'auth',
+      'can-i',
+      verb,
+      object,
+      `--as=${account}`,
+    ),
+  };
+}
+
+export function listRoleBindings(context: Context, lock: LockName): NextStep {
+  return {
+    text: "See which accounts have a role in the lock's namespace.",
+    command: kubectl(context, '-n', lock.namespace, 'get', 'rolebindings', '-o', 'wide'),
+  };
+}
+
+/** The log that says why a renewal failed is that of the container before its restart. */
+export function collectLog(context: Context, namespace: string, host: string): NextStep[] {
+  if (!POD_NAME.test(host) || BARE_UUID.test(host)) return [];
+  const flags = ['--all-containers', '--prefix', '--timestamps', '--ignore-errors', '--previous'];
+  const logs = kubectl(context, '-n', namespace, 'logs', `pod/${host}`, ...flags);
+  return [
+    {
+      text: 'Find out from its log why it lost the lock. If it has not restarted, leave out --previous.',
+      command: `${logs} | leasewatch check --file -`,
+    },
+  ];
+}
+
 /** A dry run, like every command here: taking the flag away is the reader's decision. */
 export function tryDeleting(
   context: Context,

@@ -23,6 +23,9 @@ export type Status = (typeof STATUSES)[number];
 export const RECORD_KINDS = ['Lease', 'ConfigMap', 'Endpoints'] as const;
 export type RecordKind = (typeof RECORD_KINDS)[number];
 
+/** The format of the record of a lock that only a log tells of. */
+export const NO_RECORD = 'none';
+
 export const LEGACY_KINDS = ['ConfigMap', 'Endpoints'] as const;
 export type LegacyKind = (typeof LEGACY_KINDS)[number];
 

@@ -7,8 +7,8 @@ import { inferred, observed, timingsOf } from '../evidence';
 import { inspectHolder } from '../holder-evidence';
 import type { LockSubject, Rule } from '../rule';
 
-const LEAST_LOSSES = 3;
-const WINDOW_MS = HOUR_MS;
+export const LEAST_LOSSES = 3;
+export const WINDOW_MS = HOUR_MS;
 /** Time for the look-up that says whether the next leader came by a rollout. */
 const SETTLE_MS = 2 * SECOND_MS;
 

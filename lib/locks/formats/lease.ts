@@ -20,7 +20,7 @@ const specSchema = z.object(
 
 export const SPEC_FIELDS = Object.keys(specSchema.shape);
 
-const IDENTITY_LABEL = 'apiserver.kubernetes.io/identity';
+export const IDENTITY_LABEL = 'apiserver.kubernetes.io/identity';
 const OLD_IDENTITY_LABEL = 'k8s.io/component';
 const SHARD_LABEL = 'alpha.sharding.timebertt.dev/controllerring';
 export const ROLE_LABELS = [IDENTITY_LABEL, OLD_IDENTITY_LABEL, SHARD_LABEL];

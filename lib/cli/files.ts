@@ -1,0 +1,47 @@
+// Reading files for `check` and `replay`, with progress and warnings on standard error.
+
+import { printable } from '@/lib/check/table';
+import type { Input } from '@/lib/engine/messages';
+import { readFiles } from '@/lib/evidence/read-files';
+import { ReplayFeed } from '@/lib/evidence/replay-feed';
+import { writeScript, type Script, type ScriptOptions } from '@/lib/evidence/script';
+import { SECOND_MS } from '@/lib/model/time';
+
+const PROGRESS_MS = 2 * SECOND_MS;
+
+const say = (text: string) => console.error(printable(`leasewatch: ${text}`));
+const percent = (share: number) => `${Math.floor(100 * share)}%`;
+
+/** Says nothing of work that is over in a moment. */
+function createProgress(): (describe: () => string) => void {
+  let saidAt = performance.now();
+  return (describe) => {
+    if (performance.now() - saidAt < PROGRESS_MS) return;
+    saidAt = performance.now();
+    say(describe());
+  };
+}
+
+function* withProgress({ inputs, options: { startedAt }, end }: Script): Generator<Input> {
+  const progress = createProgress();
+  for (const input of inputs) {
+    progress(() => `judging: ${percent((input.at - startedAt) / Math.max(1, end - startedAt))}`);
+    yield input;
+  }
+}
+
+export async function feedOfFiles(
+  paths: string[],
+  options: Omit<ScriptOptions, 'now'>,
+): Promise<ReplayFeed> {
+  const progress = createProgress();
+  const bundle = await readFiles(paths, (name, bytes, size) => {
+    const share = size === 0 ? '' : `, ${percent(bytes / size)}`;
+    progress(() => `reading ${name}: ${Math.round(bytes / 1e6)} MB${share}`);
+  });
+  for (const warning of bundle.warnings) say(`warning: ${warning}`);
+
+  const script = writeScript(bundle, { ...options, now: Date.now() });
+  for (const note of script.dossier.notes) say(`note: ${note}`);
+  return new ReplayFeed({ ...script, inputs: withProgress(script) });
+}

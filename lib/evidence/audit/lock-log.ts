@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { lockKey, type LockName } from '@/lib/model/names';
+import type { Span } from '@/lib/model/spans';
+import type { RecordKind } from '@/lib/model/vocabulary';
+import { requestTimeoutMs } from '../request-timeout';
+import { hasSucceeded, isFromElector, isWrite, type Call } from './call';
+import { Numbering, Rows } from './rows';
+
+/** One Pod, or where the log does not name Pods, one account at one address. */
+export interface Party {
+  name: string;
+  account: string;
+  pod: string | null;
+  calls: number;
+  reads: number;
+  writes: number;
+  lastCallAt: number;
+}
+
+/** All that a request's body says of a Lease, but for the time of the renewal. */
+const specSchema = z.object({
+  holderIdentity: z.string().max(1024).nullable(),
+  leaseDurationSeconds: z.number().nullish(),
+  acquireTime: z.string().max(64).nullish(),
+  leaseTransitions: z.number().nullish(),
+});
+const bodySchema = z.object({ spec: specSchema });
+export type Spec = z.infer<typeof specSchema>;
+
+/** What a write's row holds where it has no body to number. */
+const NO_BODY = { create: -1, update: -2, delete: -3 };
+
+export interface Write {
+  at: number;
+  latencyMs: number;
+  party: Party;
+  action: keyof typeof NO_BODY;
+  spec: Spec | null;
+}
+
+export interface Attempt {
+  at: number;
+  latencyMs: number;
+  party: Party;
+  status: number;
+}
+
+function nameOf({ pod, account, address }: Call): string {
+  if (pod !== null) return pod;
+  return /^system:node:(.+)/.exec(account)?.[1] ?? `${account}@${address}`;
+}
+
+/** The calls that an audit log has for one object that holds a lock. */
+export class LockLog {
+  readonly key: string;
+  readonly failures: Record<string, number> = {};
+  /** The stretches of log that have a write to it. Another API server's log may have none. */
+  readonly writtenIn = new Set<Span>();
+  hasElector = false;
+  requestTimeoutMs: number | null = null;
+  readonly parties = new Numbering<Party>();
+  private readonly specs = new Numbering<Spec>();
+  private readonly rows = { writes: new Rows(), failedWrites: new Rows(), reads: new Rows() };
+
+  constructor(
+    readonly kind: RecordKind,
+    readonly lock: LockName,
+  ) {
+    this.key = lockKey(lock);
+  }
+
+  add(call: Call, stretch: Span): void {
+    const { at, latencyMs, account, pod, status, verb } = call;
+    const name = nameOf(call);
+    const number = this.parties.numberOf(`${account} ${name}`, () => {
+      return { name, account, pod, calls: 0, reads: 0, writes: 0, lastCallAt: at };
+    });
+    const party = this.parties.get(number);
+    party.calls += 1;
+    party.lastCallAt = Math.max(party.lastCallAt, at);
+    this.hasElector ||= isFromElector(call);
+
+    if (!hasSucceeded(call)) {
+      // An elector finds that there is no lock yet by asking for it.
+      if (status !== 404 || verb !== 'get')
+        this.failures[status] = (this.failures[status] ?? 0) + 1;
+      if (isWrite(call)) this.rows.failedWrites.push(at, latencyMs, number, status);
+    } else if (isWrite(call)) {
+      party.writes += 1;
+      this.writtenIn.add(stretch);
+      this.requestTimeoutMs ??= requestTimeoutMs(call.uri);
+      this.rows.writes.push(at, latencyMs, number, this.numberOfBody(call));
+    } else if (verb === 'get') {
+      party.reads += 1;
+      this.rows.reads.push(at, latencyMs, number, status);
+    }
+  }
+
+  *writes(): Generator<Write> {
+    for (const [at, latencyMs, party, body] of this.rows.writes.inOrder()) {
+      const action =
+        body === NO_BODY.create ? 'create' : body === NO_BODY.delete ? 'delete' : 'update';
+      const spec = this.specs.items[body] ?? null;
+      yield { at, latencyMs, party: this.parties.get(party), action, spec };
+    }
+  }
+
+  *attempts(which: 'reads' | 'failedWrites'): Generator<Attempt> {
+    for (const [at, latencyMs, party, status] of this.rows[which].inOrder())
+      yield { at, latencyMs, party: this.parties.get(party), status };
+  }
+
+  private numberOfBody({ verb, body }: Call): number {
+    if (verb === 'delete') return NO_BODY.delete;
+    const spec = body === undefined ? undefined : bodySchema.safeParse(body).data?.spec;
+    if (spec) return this.specs.numberOf(JSON.stringify(spec), () => spec);
+    return verb === 'create' ? NO_BODY.create : NO_BODY.update;
+  }
+}

@@ -1,0 +1,47 @@
+import { JSONParser, TokenType } from '@streamparser/json';
+
+/** etcd holds no object of more than 1.5 MiB. */
+const MAX_PIECE_LENGTH = 8 * 2 ** 20;
+const MAX_DEPTH = 200;
+
+interface Listener {
+  /** Of a list's `items`, or of a bare array. */
+  addItem(item: unknown): void;
+  /** Without the items that were given one by one. */
+  addDocument(document: unknown): void;
+}
+
+/** Reads JSON documents that follow each other. Returns why it stopped early, or null. */
+export async function readJson(
+  chunks: AsyncIterable<string>,
+  listener: Listener,
+): Promise<string | null> {
+  const paths = ['$.items.*', '$.*', '$'];
+  const parser = new JSONParser({ paths, keepStack: true, separator: '' });
+  const state = { pieceLength: 0, depth: 0, fault: false };
+  parser.onToken = ({ token }) => {
+    if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) state.depth += 1;
+    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) state.depth -= 1;
+    if (state.depth > MAX_DEPTH) throw new RangeError('it is nested over 200 deep');
+  };
+  parser.onValue = ({ value, parent, stack }) => {
+    if (stack.length === 0) listener.addDocument(value);
+    else if (Array.isArray(parent)) listener.addItem(parent.pop());
+    else return;
+    state.pieceLength = 0;
+  };
+  parser.onError = (error) => {
+    // The parser also catches what its listeners throw, which is that a limit was passed.
+    if (error instanceof RangeError) throw error;
+    state.fault = true;
+  };
+
+  for await (const chunk of chunks) {
+    parser.write(chunk);
+    if (state.fault) return 'it stops being JSON';
+    state.pieceLength += chunk.length;
+    if (state.pieceLength > MAX_PIECE_LENGTH)
+      throw new RangeError('an object is larger than 8 MiB');
+  }
+  return state.depth > 0 ? 'it is cut off' : null;
+}

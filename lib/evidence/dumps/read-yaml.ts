@@ -1,0 +1,100 @@
+// A List may be hundreds of megabytes, so it is parsed one item at a time.
+
+import { parse } from 'yaml';
+import { describeError } from '@/lib/model/errors';
+import type { Dump } from './dump';
+
+/** etcd holds no object of more than 1.5 MiB. */
+const MAX_PIECE_LENGTH = 8 * 2 ** 20;
+const OPTIONS = {
+  maxAliasCount: 100,
+  uniqueKeys: false,
+  prettyErrors: false,
+  logLevel: 'error',
+} as const;
+const DOCUMENT_MARKER = /^(---|\.\.\.)(\s|$)/;
+const ANCHOR = /(^|[:-] )&[\w-]+(\s|$)/;
+const INSIGNIFICANT = /^\s*(#|$)/;
+
+class Piece {
+  readonly lines: string[] = [];
+  private length = 0;
+
+  constructor(readonly firstLine: number) {}
+
+  add(line: string): void {
+    this.lines.push(line);
+    this.length += line.length + 1;
+    if (this.length > MAX_PIECE_LENGTH)
+      throw new Error(`the object at line ${this.firstLine} is larger than 8 MiB`);
+  }
+}
+
+export class YamlReader {
+  /** The document, but for the items that were taken out of it. */
+  private envelope = new Piece(1);
+  private item: Piece | null = null;
+  /** How the lines that begin an item begin. Null until the first is seen. */
+  private items: { marker: string | null } | null = null;
+  private hasAnchors = false;
+  private hasVersion = false;
+
+  constructor(
+    private readonly dump: Dump,
+    private readonly onFault: (line: number, fault: string) => void,
+  ) {}
+
+  add(line: string, number: number): void {
+    const isVersion = line.startsWith('apiVersion:');
+    // The output of two commands, with no marker between.
+    if (DOCUMENT_MARKER.test(line) || (isVersion && this.hasVersion)) this.endDocument(number);
+    if (DOCUMENT_MARKER.test(line)) return;
+    this.hasVersion ||= isVersion;
+
+    if (this.items && !INSIGNIFICANT.test(line)) {
+      this.items.marker ??= /^ *-/.exec(line)?.[0] ?? null;
+      const { marker } = this.items;
+      const beginsItem = marker !== null && line.startsWith(marker);
+      // An alias in one item may refer to an anchor in another, so those stay together.
+      if (beginsItem && !(this.hasAnchors && this.item)) {
+        this.endItem();
+        this.item = new Piece(number);
+      } else if (!beginsItem && /^\S/.test(line)) {
+        this.endItem();
+        this.items = null;
+      }
+    }
+    this.hasAnchors ||= line.includes('&') && ANCHOR.test(line);
+    (this.item ?? this.envelope).add(line);
+    if (/^items:\s*$/.test(line) && !this.hasAnchors) this.items = { marker: null };
+  }
+
+  endDocument(nextLine = Infinity): void {
+    this.endItem();
+    this.dump.addDocument(this.parse(this.envelope));
+    this.envelope = new Piece(nextLine);
+    this.items = null;
+    this.hasAnchors = this.hasVersion = false;
+  }
+
+  private endItem(): void {
+    const items = this.item && this.parse(this.item);
+    if (Array.isArray(items)) for (const item of items) this.dump.addItem(item);
+    this.item = null;
+  }
+
+  private parse({ lines, firstLine }: Piece): unknown {
+    try {
+      return parse(lines.join('\n'), OPTIONS);
+    } catch (error) {
+      const message = describeError(error);
+      if (message.startsWith('Excessive alias count'))
+        throw new Error('its YAML aliases expand too far', { cause: error });
+      this.onFault(
+        firstLine,
+        `it begins an object that is not valid YAML (${message.slice(0, 80)})`,
+      );
+      return null;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+// From a path, a pipe or a gzip file to text, a piece at a time.
+
+import { createReadStream } from 'node:fs';
+import { pipeline, Readable } from 'node:stream';
+import { constants, createGunzip } from 'node:zlib';
+
+export const STANDARD_INPUT = '-';
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
+const MAX_LINE_LENGTH = 4 * 2 ** 20;
+
+/** The first chunks, up to `length` or more, and all the chunks again. A pipe cannot be rewound. */
+export async function peek<Chunk extends { length: number }>(
+  chunks: AsyncIterable<Chunk>,
+  length: number,
+): Promise<[head: Chunk[], whole: AsyncIterable<Chunk>]> {
+  const iterator = chunks[Symbol.asyncIterator]();
+  const head: Chunk[] = [];
+  for (let seen = 0; seen < length;) {
+    const next = await iterator.next();
+    if (next.done) break;
+    head.push(next.value);
+    seen += next.value.length;
+  }
+  async function* whole() {
+    yield* head;
+    yield* { [Symbol.asyncIterator]: () => iterator };
+  }
+  return [head, whole()];
+}
+
+async function* counted(chunks: AsyncIterable<Buffer>, onBytes: (count: number) => void) {
+  for await (const chunk of chunks) {
+    onBytes(chunk.length);
+    yield chunk;
+  }
+}
+
+export async function* openText(
+  path: string,
+  onBytes: (count: number) => void,
+): AsyncGenerator<string> {
+  const stream = path === STANDARD_INPUT ? process.stdin : createReadStream(path);
+  const [head, raw] = await peek(counted(stream, onBytes), GZIP_MAGIC.length);
+  const isGzip = Buffer.concat(head).subarray(0, GZIP_MAGIC.length).equals(GZIP_MAGIC);
+  // With this flush, a gzip file that was cut off gives what it has. An error reaches the loop.
+  const bytes: AsyncIterable<Buffer> = isGzip
+    ? pipeline(
+        Readable.from(raw),
+        createGunzip({ finishFlush: constants.Z_SYNC_FLUSH }),
+        () => null,
+      )
+    : raw;
+  const decoder = new TextDecoder();
+  for await (const chunk of bytes) yield decoder.decode(chunk, { stream: true });
+}
+
+export async function eachLine(
+  chunks: AsyncIterable<string>,
+  onLine: (text: string, number: number) => void,
+): Promise<void> {
+  let [rest, number] = ['', 0];
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
+    lines[0] = rest + (lines[0] ?? '');
+    if (lines[0].length > MAX_LINE_LENGTH) throw new Error('a line is longer than 4 MiB');
+    rest = lines.pop() ?? '';
+    for (const line of lines) onLine(line.endsWith('\r') ? line.slice(0, -1) : line, ++number);
+  }
+  if (rest !== '') onLine(rest, number + 1);
+}

@@ -1,0 +1,9 @@
+import { z } from 'zod';
+import { stamp } from '@/lib/locks/fields';
+
+export const zonedTime = stamp.transform((parsed, context) => {
+  if (parsed?.zoned) return parsed.at;
+  const message = parsed ? 'has no time zone; end it with Z or an offset' : 'is missing';
+  context.addIssue({ code: 'custom', message });
+  return z.NEVER;
+});
