@@ -7,15 +7,13 @@ import './globals.css';
 // A page made at build time would have the placeholder base path fixed in its payload.
 export const dynamic = 'force-dynamic';
 
-export default function RootLayout({ children }: { children: ReactNode }) {
-  const { cluster, mode, sharing } = getDesk().subject;
+export default async function RootLayout({ children }: { children: ReactNode }) {
+  const subject = await getDesk().subject();
   return (
     <html lang="en">
       <body>
         <NuqsAdapter>
-          <Shell cluster={cluster} mode={mode} sharing={sharing}>
-            {children}
-          </Shell>
+          <Shell subject={subject}>{children}</Shell>
         </NuqsAdapter>
       </body>
     </html>

@@ -21,6 +21,8 @@ const PACKAGES = {
   openssl: 'openssl',
   nginx: 'nginx',
   prometheus: 'prometheus',
+  postgres: 'postgresql',
+  initdb: 'postgresql',
 };
 
 /** What conda-forge lacks, and the Debian packages that have it in one release or another. */

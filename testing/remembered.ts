@@ -4,11 +4,12 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Lens } from '@/lib/access/lens';
 import { History } from '@/lib/history/history';
-import { openMemoryStore, recallFrom } from '@/lib/history/open-store';
+import { recallFrom } from '@/lib/history/open-store';
 import { findingsQuery, timelineQuery } from '@/lib/model/queries';
 import { Advisor } from '@/lib/monitor/advisor';
 import { Archive } from '@/lib/monitor/archive';
 import { Reader } from '@/lib/monitor/reader';
+import { openTestStore } from './stores';
 
 export function scratchDirectory() {
   const directory = mkdtempSync(join(tmpdir(), 'leasewatch-test-'));
@@ -18,7 +19,7 @@ export function scratchDirectory() {
 
 /** Gives a scenario a real store, and the queries that the routes ask of it. */
 export async function remember(cluster, { store, ...options } = {}) {
-  const past = { store: store ?? (await openMemoryStore()) };
+  const past = { store: store ?? (await openTestStore()) };
   function attach() {
     past.history = new History(cluster.engine, past.store, { retentionMs: Infinity, ...options });
     const live = new Reader(

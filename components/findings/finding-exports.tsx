@@ -2,11 +2,13 @@ import { Check, Copy } from 'lucide-react';
 import type { ExportFormat } from '@/lib/model/vocabulary';
 import { DownloadLink } from '../ui/download-link';
 import { useCopy } from '../ui/use-copy';
+import { useClusterParam } from '../url/params';
 import { apiUrl, findingPath } from '../url/paths';
 
 export function FindingExports({ id }: { id: string }) {
   const { copied, copy } = useCopy();
-  const urlOf = (format: ExportFormat) => apiUrl(`${findingPath(id)}/export`, { format });
+  const cluster = useClusterParam();
+  const urlOf = (format: ExportFormat) => apiUrl(`${findingPath(id)}/export`, { cluster, format });
 
   async function copyMarkdown() {
     const response = await fetch(urlOf('markdown')).catch(() => null);

@@ -1,7 +1,7 @@
 import { usePathname } from 'next/navigation';
 import { createContext, use, type ReactNode } from 'react';
 import type { ClusterSummary } from '@/lib/model/view';
-import { useNamespace, useOverviewParams, usePathParams } from '../url/params';
+import { useClusterParam, useNamespace, useOverviewParams, usePathParams } from '../url/params';
 import type { Query } from '../url/paths';
 import { useView, type LiveView } from './use-view';
 
@@ -24,7 +24,8 @@ function useScreenQuery(): Query {
 }
 
 export function LiveProvider({ children }: { children: ReactNode }) {
-  return <LiveContext value={useView(useScreenQuery())}>{children}</LiveContext>;
+  const live = useView({ cluster: useClusterParam(), ...useScreenQuery() });
+  return <LiveContext value={live}>{children}</LiveContext>;
 }
 
 export function useLive(): LiveView & { cluster: ClusterSummary | undefined } {

@@ -1,5 +1,7 @@
 import { useEffect } from 'react';
 import useSWR from 'swr';
+import { useClusterParam } from '../url/params';
+import { withQuery } from '../url/paths';
 import { fetchJson, type FetchError } from './fetch-json';
 import { useLive } from './live-provider';
 
@@ -20,11 +22,12 @@ interface Resource<Body> {
 /** Something that the stream does not carry, fetched again when the stream hints at a change. */
 export function useResource<Body>(key: string, { version, locate }: Options): Resource<Body> {
   const { connection, view } = useLive();
+  const cluster = useClusterParam();
   // Until the first view, we do not know the server's time, and could not ask for a range.
   const isReady = view !== undefined || connection.state === 'lost';
   const { data, error, mutate } = useSWR<Body, FetchError>(
-    isReady ? key : null,
-    () => fetchJson(locate?.() ?? key),
+    isReady ? withQuery(key, { cluster }) : null,
+    () => fetchJson(withQuery(locate?.() ?? key, { cluster })),
     {
       keepPreviousData: true,
       dedupingInterval: 0,

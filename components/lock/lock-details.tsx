@@ -48,7 +48,12 @@ export function LockDetails({ lock }: { lock: Lock }) {
   const { cadenceMs, lateAfterMs } = lock;
   const isSilent = lock.status === 'late' || lock.status === 'expired';
   const download = (format: string) =>
-    apiUrl(`${lockPath(lock)}/history`, { from: history?.from, to: history?.to, format });
+    apiUrl(`${lockPath(lock)}/history`, {
+      cluster: lock.cluster,
+      from: history?.from,
+      to: history?.to,
+      format,
+    });
 
   const state = (
     <>

@@ -5,7 +5,7 @@ import { SECOND_MS } from '@/lib/model/time';
 import { RESOURCE_OF_KIND, type FindingKind } from '@/lib/model/vocabulary';
 import { useLive } from '../live/live-provider';
 import { useNow } from '../live/server-clock';
-import { isBlind } from '../overview/verdict';
+import { isBlind } from '@/lib/model/verdict';
 import { Headline } from '../ui/headline';
 import { toneOfLock, toneOfSeverity } from '../ui/tone';
 import { stateSentence } from './state-sentence';

@@ -2,7 +2,7 @@ import { lockKey, type LockName } from '@/lib/model/names';
 import { useLive } from '../live/live-provider';
 import { OutOfView } from '../overview/out-of-view';
 import { SourceTrouble } from '../overview/source-trouble';
-import { isBlind, leaseSourcesFor } from '../overview/verdict';
+import { isBlind, leaseSourcesFor } from '@/lib/model/verdict';
 import { AppLink } from '../ui/app-link';
 import { EmptyState } from '../ui/empty-state';
 import { lockPath } from '../url/paths';

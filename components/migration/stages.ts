@@ -1,7 +1,7 @@
 import type { MigrationReport } from '@/lib/model/migration';
 import type { MigrationStage } from '@/lib/model/vocabulary';
 import { plural } from '@/lib/model/words';
-import type { Verdict } from '../overview/verdict';
+import type { Verdict } from '@/lib/model/verdict';
 
 export const STAGE_NAMES: Record<MigrationStage, string> = {
   split: 'Split',

@@ -1,6 +1,6 @@
 import type { NodesReport } from '@/lib/model/nodes';
 import { plural } from '@/lib/model/words';
-import { countActive, type Verdict } from '../overview/verdict';
+import { countActive, type Verdict } from '@/lib/model/verdict';
 
 /** Leaks are advice, so they never colour it. */
 export function judgeNodes(

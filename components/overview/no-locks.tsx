@@ -4,7 +4,7 @@ import { EmptyState } from '../ui/empty-state';
 import { useNamespace, useOverviewParams } from '../url/params';
 import { OutOfView } from './out-of-view';
 import { SourceTrouble } from './source-trouble';
-import { isBlind, leaseSourcesFor } from './verdict';
+import { isBlind, leaseSourcesFor } from '@/lib/model/verdict';
 
 /** Says why the table has no rows: we cannot see, there is nothing, or the filters hide it. */
 export function NoLocks() {

@@ -1,7 +1,7 @@
 import type { Finding } from '@/lib/model/finding';
 import { useLive } from '../live/live-provider';
 import { useNamespace, usePathParams } from '../url/params';
-import { judgeCluster, type Verdict } from './verdict';
+import { judgeCluster, type Verdict } from '@/lib/model/verdict';
 
 /** A lock's own screen is of one lock, but its tab still speaks for the cluster. */
 function useScope(): string | null {

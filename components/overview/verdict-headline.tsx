@@ -5,7 +5,7 @@ import { Elapsed } from '../ui/time';
 import { useNamespace } from '../url/params';
 import { lockPath } from '../url/paths';
 import { useVerdict } from './use-verdict';
-import { countActive } from './verdict';
+import { countActive } from '@/lib/model/verdict';
 
 export function VerdictHeadline() {
   const { tone, text, finding } = useVerdict();

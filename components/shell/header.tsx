@@ -1,25 +1,20 @@
 import clsx from 'clsx';
-import { Activity } from 'lucide-react';
 import { usePathname } from 'next/navigation';
-import type { ReactNode } from 'react';
-import type { Sharing } from '@/lib/model/sharing';
-import type { Mode } from '@/lib/model/vocabulary';
+import type { ComponentProps } from 'react';
+import type { Subject } from '@/lib/model/subject';
+import { ClusterSwitch } from '../fleet/cluster-switch';
 import { useLive } from '../live/live-provider';
 import { LinkMenu } from '../share/link-menu';
 import { AppLink } from '../ui/app-link';
 import { AccessLabel } from './access-label';
 import { ConnectionBadge } from './connection-badge';
 import { DisplayControls } from './display-controls';
+import { HomeLink } from './home-link';
 import { ModeLabel } from './mode-label';
 import { NotificationsToggle } from './notifications-toggle';
 
-interface Props {
-  cluster: string;
-  mode: Mode;
-  sharing: Sharing;
-}
-
-export function Header({ cluster, mode, sharing }: Props) {
+export function Header(props: Subject & { cluster: string }) {
+  const { cluster, onlyCluster, hasFleet, mode, sharing } = props;
   const [, screen] = usePathname().split('/');
   return (
     <header className="border-b bg-surface">
@@ -30,21 +25,24 @@ export function Header({ cluster, mode, sharing }: Props) {
       <AccessLabel />
       <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-3 px-3 sm:gap-x-6 sm:px-5">
         <div className="flex h-12 min-w-0 flex-1 items-center gap-2.5 lg:max-w-72 lg:flex-initial">
-          <AppLink
-            to="/"
-            className="flex h-8 items-center gap-1.5 text-base font-semibold tracking-tight"
-          >
-            <Activity aria-hidden className="size-4.5 max-sm:w-6" />
-            <span className="max-sm:sr-only">leasewatch</span>
-          </AppLink>
-          <span title={cluster} className="truncate border-l pl-2.5 text-muted">
-            {cluster}
-          </span>
+          <HomeLink />
+          {onlyCluster === null ? (
+            <ClusterSwitch cluster={cluster} />
+          ) : (
+            <span title={cluster} className="truncate border-l pl-2.5 text-muted">
+              {cluster}
+            </span>
+          )}
         </div>
         <nav
           aria-label="Screens"
           className="-mb-px flex gap-2.5 overflow-x-auto max-lg:order-1 max-lg:w-full sm:gap-4"
         >
+          {hasFleet && (
+            <Tab to="/fleet" query={{ cluster: null }} isCurrent={false}>
+              Fleet
+            </Tab>
+          )}
           <Tab to="/" isCurrent={screen === '' || screen === 'locks'}>
             Overview
           </Tab>
@@ -75,10 +73,14 @@ export function Header({ cluster, mode, sharing }: Props) {
   );
 }
 
-function Tab({ to, isCurrent, children }: { to: string; isCurrent: boolean; children: ReactNode }) {
+function Tab({
+  isCurrent,
+  children,
+  ...link
+}: ComponentProps<typeof AppLink> & { isCurrent: boolean }) {
   return (
     <AppLink
-      to={to}
+      {...link}
       aria-current={isCurrent ? 'page' : undefined}
       className={clsx(
         'relative flex h-10 shrink-0 items-center gap-1 border-b-2 font-medium -outline-offset-2 lg:h-12',

@@ -1,36 +1,56 @@
 'use client';
 
 import clsx from 'clsx';
+import { usePathname } from 'next/navigation';
 import { useLayoutEffect, type ReactNode } from 'react';
-import type { Sharing } from '@/lib/model/sharing';
-import type { Mode } from '@/lib/model/vocabulary';
-import { LiveProvider } from '../live/live-provider';
+import type { Subject } from '@/lib/model/subject';
+import { FleetFrame } from '../fleet/fleet-frame';
+import { OtherCluster } from '../fleet/which-cluster';
+import { LiveProvider, useLive } from '../live/live-provider';
 import { setClockRunning } from '../live/server-clock';
-import { useDisplayParams, useIsEmbedded } from '../url/params';
+import { useClusterParam, useDisplayParams, useIsEmbedded } from '../url/params';
 import { Banners } from './banners';
 import { EmbedBar } from './embed-bar';
 import { Header } from './header';
 import { TabVerdict } from './tab-verdict';
 
 interface Props {
-  cluster: string;
-  mode: Mode;
-  sharing: Sharing;
+  subject: Subject;
   children: ReactNode;
 }
 
-export function Shell({ cluster, mode, sharing, children }: Props) {
+export function Shell({ subject, children }: Props) {
+  const { onlyCluster, mode } = subject;
+  const cluster = useClusterParam() ?? onlyCluster;
+  const isFleetScreen = usePathname() === '/fleet';
+  useLayoutEffect(() => setClockRunning(mode !== 'replay'), [mode]);
+  if (cluster === null || isFleetScreen) return <FleetFrame>{children}</FleetFrame>;
+  // The key makes sure that nothing of one cluster is ever shown as another's.
+  return (
+    <LiveProvider key={cluster}>
+      <ClusterFrame subject={subject} cluster={cluster}>
+        {children}
+      </ClusterFrame>
+    </LiveProvider>
+  );
+}
+
+function ClusterFrame({ subject, cluster, children }: Props & { cluster: string }) {
   const [{ theme }] = useDisplayParams();
   const isEmbedded = useIsEmbedded();
-  useLayoutEffect(() => setClockRunning(mode !== 'replay'), [mode]);
+  const { connection } = useLive();
+  const isElsewhere =
+    connection.state === 'lost' &&
+    connection.error.status === 404 &&
+    cluster !== subject.onlyCluster;
   return (
-    <LiveProvider>
+    <>
       <TabVerdict cluster={cluster} />
       <div data-theme={theme}>
         {isEmbedded ? (
-          <EmbedBar cluster={cluster} mode={mode} />
+          <EmbedBar cluster={cluster} mode={subject.mode} />
         ) : (
-          <Header cluster={cluster} mode={mode} sharing={sharing} />
+          <Header cluster={cluster} {...subject} />
         )}
         <main
           id="content"
@@ -39,10 +59,10 @@ export function Shell({ cluster, mode, sharing, children }: Props) {
             isEmbedded ? 'space-y-3 pt-2' : 'mx-auto max-w-360 space-y-4 sm:p-5',
           )}
         >
-          <Banners />
-          {children}
+          {!isElsewhere && <Banners />}
+          {isElsewhere ? <OtherCluster name={cluster} /> : children}
         </main>
       </div>
-    </LiveProvider>
+    </>
   );
 }

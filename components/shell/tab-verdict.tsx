@@ -1,3 +1,4 @@
+import type { Verdict } from '@/lib/model/verdict';
 import { useVerdict } from '../overview/use-verdict';
 import type { Tone } from '../ui/tone';
 import { usePathParams } from '../url/params';
@@ -17,17 +18,18 @@ const MARKS: Record<Tone, { symbol: string; shape: string }> = {
   },
 };
 
-/** Puts the verdict in the tab's title and icon, for when the tab is one of many. */
 export function TabVerdict({ cluster }: { cluster: string }) {
-  const { tone, text } = useVerdict();
-  const { name } = usePathParams();
+  return <TabTitle verdict={useVerdict()} names={[usePathParams().name, cluster]} />;
+}
+
+/** Puts the verdict in the tab's title and icon, for when the tab is one of many. */
+export function TabTitle({ verdict, names }: { verdict: Verdict; names: (string | undefined)[] }) {
+  const { tone, text } = verdict;
   const { symbol, shape } = MARKS[tone];
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">${shape}</svg>`;
   return (
     <>
-      <title>
-        {[`${symbol} ${text}`, name, cluster, 'leasewatch'].filter(Boolean).join(' · ')}
-      </title>
+      <title>{[`${symbol} ${text}`, ...names, 'leasewatch'].filter(Boolean).join(' · ')}</title>
       <link rel="icon" href={`data:image/svg+xml,${encodeURIComponent(svg)}`} />
     </>
   );

@@ -2,7 +2,7 @@
 
 import { describeSource, sourceKey } from '@/lib/model/names';
 import type { Source } from '@/lib/model/source';
-import type { OwnStatus } from '@/lib/model/status';
+import type { OwnStatus, ReplicaRole } from '@/lib/model/status';
 import type { Storage } from '@/lib/model/view';
 import { useLive } from '../live/live-provider';
 import { useFindingsVersion, useResource } from '../live/use-resource';
@@ -18,6 +18,12 @@ const STORAGE: Record<Storage['state'], { tone: Tone; text: string }> = {
   saving: { tone: 'ok', text: 'They are on disk, and outlast a restart.' },
   memory: { tone: 'neutral', text: 'The demo and replays keep nothing on disk.' },
   failing: { tone: 'warning', text: '' },
+};
+
+const ROLES: Record<ReplicaRole, { tone: Tone; text: string }> = {
+  recorder: { tone: 'ok', text: 'It records this cluster in PostgreSQL, and notifies.' },
+  standby: { tone: 'ok', text: 'Another records and notifies. This one is ready to take over.' },
+  'stand-in': { tone: 'warning', text: 'It hears from no recorder, so it sends critical alerts.' },
 };
 
 export function StatusScreen() {
@@ -48,7 +54,7 @@ export function StatusScreen() {
   );
 }
 
-function Panels({ receivers, mode, sources, storage }: OwnStatus) {
+function Panels({ receivers, mode, sources, storage, role }: OwnStatus) {
   const { tone, text } = STORAGE[storage.state];
   return (
     <>
@@ -71,10 +77,15 @@ function Panels({ receivers, mode, sources, storage }: OwnStatus) {
         </ul>
       </Panel>
       <Panel title="Storage">
-        <ul>
+        <ul className="divide-y">
           <StatusRow tone={tone} state={storage.state} name="History and outbox">
             {storage.message ?? text}
           </StatusRow>
+          {role && (
+            <StatusRow tone={ROLES[role].tone} state={role} name="This replica">
+              {ROLES[role].text}
+            </StatusRow>
+          )}
         </ul>
       </Panel>
     </>

@@ -1,8 +1,9 @@
 import { CircleCheck, CircleDashed, OctagonX, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { Lock } from '@/lib/model/lock';
+import type { Tone } from '@/lib/model/verdict';
 import type { Severity } from '@/lib/model/vocabulary';
 
-export type Tone = 'ok' | 'warning' | 'critical' | 'neutral';
+export type { Tone };
 
 export const TEXT: Record<Tone, string> = {
   ok: 'text-ok',

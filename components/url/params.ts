@@ -1,7 +1,8 @@
 // What each screen keeps in its URL. People link to these, so no name or value may change.
 
-import { useParams } from 'next/navigation';
+import { useParams, useSearchParams } from 'next/navigation';
 import { createParser, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { CLUSTER_STATES } from '@/lib/model/cluster-states';
 import { formatTimings, parseTimings } from '@/lib/model/survival';
 import {
   COST_GROUPINGS,
@@ -71,6 +72,8 @@ const findings = {
   limit,
 };
 
+const fleet = { q: search, state: parseAsStringLiteral(CLUSTER_STATES), limit };
+
 const timeline = { q: search, namespace, limit };
 
 const trial = { try: timings };
@@ -86,12 +89,19 @@ const cost = {
 
 export const useDisplayParams = () => useQueryStates(display);
 export const useIsEmbedded = () => useQueryStates({ embed })[0].embed;
+export const useFleetParams = () => useQueryStates(fleet);
 export const useOverviewParams = () => useQueryStates(overview);
 export const useFindingsParams = () => useQueryStates(findings);
 export const useTimelineParams = () => useQueryStates(timeline);
 export const useTrialParams = () => useQueryStates(trial);
 export const useMigrationParams = () => useQueryStates(migration);
 export const useCostParams = () => useQueryStates(cost);
+
+/** It is read as the path is, and not through nuqs, so that the two change in one render. */
+export function useClusterParam(): string | null {
+  const cluster = useSearchParams().get('cluster') ?? '';
+  return cluster === '' ? null : cluster.slice(0, 253);
+}
 
 /** The variable parts of the path. Next.js hands them over still escaped. */
 export function usePathParams(): { namespace?: string; name?: string; id?: string } {

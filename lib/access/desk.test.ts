@@ -39,21 +39,26 @@ afterAll(async () => {
 });
 
 /** Each user may see the namespace of their own name. */
-function openDesk(parts = {}) {
-  const authorizer = { grantOf: async ({ name }) => new Set([name]) };
-  const options = resolveOptions(serveFlags, { auth: 'proxy' }, {});
-  return new Desk({ monitor, metrics, authorizer, ...parts }, options);
+function openDesk({ grantOf = async ({ name }) => new Set([name]), ...parts } = {}) {
+  const members = [{ name: monitor.read.cluster, watched: { monitor, authorizer: { grantOf } } }];
+  const options = resolveOptions(serveFlags, { auth: 'proxy', authorize: 'rbac' }, {});
+  return new Desk({ members, metrics, ...parts }, options);
 }
 
-const as = (name) => new Headers({ 'X-Forwarded-User': name });
-const openStream = (visit) => visit.openStream(streamQuery.parse({}), new AbortController().signal);
+async function visit(desk, name) {
+  const reach = desk.admit(new Headers({ 'X-Forwarded-User': name }));
+  return { reach, monitor: await reach.view(reach.onlyCluster) };
+}
+
+const openStream = ({ reach, monitor }) =>
+  reach.openStream(monitor, streamQuery.parse({}), new AbortController().signal);
 
 test('whichever namespace a user has, their findings name no lock of another', async () => {
   const all = findingsQuery.parse({ state: 'all', limit: 1000 });
   const locks = monitor.read.locks({ limit: 1000 }).items;
   const kinds = new Set();
   for (const namespace of await monitor.namespaces()) {
-    const { archive } = (await openDesk().admit(as(namespace))).monitor;
+    const { archive } = (await visit(openDesk(), namespace)).monitor;
     const { items, total } = await archive.findings(all);
     expect(total).toBe(items.length);
     expect(strays(items, new Set([namespace]))).toBe(false);
@@ -74,7 +79,7 @@ test('whichever namespace a user has, their findings name no lock of another', a
 }, 60_000);
 
 test('pages of findings add up to the whole list', async () => {
-  const { archive } = (await openDesk().admit(as('kube-system'))).monitor;
+  const { archive } = (await visit(openDesk(), 'kube-system')).monitor;
   const page = (query) => archive.findings(findingsQuery.parse({ state: 'all', ...query }));
   const { items } = await page({ limit: 1000 });
   const first = await page({ limit: 2 });
@@ -87,28 +92,28 @@ test('a route that gets past the lens is withheld', async () => {
   shareDesk(openDesk());
   const careless = route(clusterQuery, () => json(monitor.read.locks({ limit: 1000 })));
   const call = (headers) => careless(new Request('http://localhost/', { headers }), { params: {} });
-  expect(await (await call(as('kube-system'))).json()).toMatchObject({
+  expect(await (await call({ 'X-Forwarded-User': 'kube-system' })).json()).toMatchObject({
     error: { code: 'withheld' },
   });
   expect((await call({})).status).toBe(401);
 });
 
 test('a stream asks to be opened again after a while, so that the proxy sees the login', async () => {
-  const stream = openStream(await openDesk({ streamLifeMs: 1 }).admit(as('ada')));
+  const stream = openStream(await visit(openDesk({ streamLifeMs: 1 }), 'ada'));
   expect(await new Response(stream).text()).toMatch(/event: reconnect\ndata: {}\n\n$/);
 });
 
 test('a stream ends when nothing can be said of its user any more', async () => {
   const grants = [new Set(['apps'])];
-  const desk = openDesk({ authorizer: { grantOf: async () => grants.pop() ?? null } });
-  expect(await new Response(openStream(await desk.admit(as('ada')))).text()).not.toContain(
+  const desk = openDesk({ grantOf: async () => grants.pop() ?? null });
+  expect(await new Response(openStream(await visit(desk, 'ada'))).text()).not.toContain(
     'reconnect',
   );
 });
 
 test("one user cannot take everybody's streams", async () => {
   const desk = openDesk();
-  const [ada, bob] = [await desk.admit(as('ada')), await desk.admit(as('bob'))];
+  const [ada, bob] = [await visit(desk, 'ada'), await visit(desk, 'bob')];
   const streams = Array.from({ length: MAX_STREAMS_PER_USER }, () => openStream(ada));
   expect(openStream(ada)).toMatchObject({ status: 429 });
   expect(openStream(bob)).toBeInstanceOf(ReadableStream);

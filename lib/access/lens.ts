@@ -12,6 +12,9 @@ import { allows, type Grant } from './grant';
 import { narrowEntry, narrowLock, narrowPeriod, narrowSources, narrowTenancy } from './narrow';
 import { narrowFinding } from './narrow-finding';
 
+/** The engine's own, unless another replica mints the ids. */
+export type OpenFindings = Pick<Engine['ledger'], 'open' | 'find'>;
+
 /**
  * One cluster as one user may see it, and the only place where that is decided. Whatever answers a
  * route is given a lens and never the engine, so what is not let through here cannot be shown.
@@ -20,6 +23,7 @@ export class Lens {
   constructor(
     private readonly engine: Engine,
     readonly grant: Grant = 'everything',
+    private readonly findings: OpenFindings = engine.ledger,
   ) {}
 
   get cluster(): string {
@@ -54,11 +58,11 @@ export class Lens {
   }
 
   openFindings(): Finding[] {
-    return this.engine.ledger.open().flatMap((finding) => this.finding(finding) ?? []);
+    return this.findings.open().flatMap((finding) => this.finding(finding) ?? []);
   }
 
   openFinding({ lock }: LockEntry, kind: FindingKind): Finding | undefined {
-    const finding = this.engine.ledger.find(lock.key, kind);
+    const finding = this.findings.find(lock.key, kind);
     return finding && this.finding(finding);
   }
 

@@ -7,28 +7,43 @@ import { toItems, toText } from '@/lib/doctor/report';
 import { ApiError } from '@/lib/kube/api-error';
 import { mayI } from '@/lib/kube/own-access';
 import { EXIT, exit } from './lifetime';
-import { findCluster } from './subject';
+import { findClusters } from './subject';
 
 /** It takes the flags of `serve`, and says what that would lack with them. */
 export const doctorFlags = serveFlags.extend({ output: checkFlags.shape.output });
 
 export async function doctor(options: z.infer<typeof doctorFlags> & Declared): Promise<void> {
-  const cluster = findCluster(options);
-  if (!cluster) {
+  const { clusters, unusable } = findClusters(options);
+  if (clusters.length === 0) {
     throw new ConfigError('There is no cluster to examine. Give --kubeconfig, and no --demo.');
   }
-  const { name, client } = cluster;
-  const plan = { namespaces: options.namespace, authorizesByRbac: false };
-  const diagnoses = await examine(plan, (need) => mayI(client, need)).catch((error: unknown) => {
-    throw error instanceof ApiError ? new ConfigError(error.message) : error;
+  const plan = { namespaces: options.namespace, authorizesByRbac: options.authorize === 'rbac' };
+  const faults = unusable.map(({ fault }) => fault);
+  const examining = clusters.map(async ({ name, client }) => {
+    try {
+      return [{ name, client, diagnoses: await examine(plan, (need) => mayI(client, need)) }];
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      faults.push(clusters.length === 1 ? error.message : `${name}: ${error.message}`);
+      return [];
+    }
   });
+  const examined = (await Promise.all(examining)).flat();
 
-  if (options.output === 'json') {
-    const clusters = [{ cluster: name, permissions: toItems(diagnoses, plan) }];
-    console.log(JSON.stringify({ clusters }, null, 2));
-  } else {
-    console.log(`The cluster is ${name}, at ${client.target.server.origin}.\n`);
-    console.log(toText(diagnoses, plan));
+  if (options.output === 'text') {
+    for (const { name, client, diagnoses } of examined) {
+      console.log(`The cluster is ${name}, at ${client.target.server.origin}.\n`);
+      console.log(toText(diagnoses, plan));
+    }
+  } else if (examined.length > 0) {
+    const items = examined.map(({ name, diagnoses }) => ({
+      cluster: name,
+      permissions: toItems(diagnoses, plan),
+    }));
+    console.log(JSON.stringify({ clusters: items }, null, 2));
   }
-  await exit(diagnoses.some(isBlocking) ? EXIT.forbidden : EXIT.ok);
+  if (faults.length > 0) throw new ConfigError(faults.join('\n'));
+  await exit(
+    examined.some(({ diagnoses }) => diagnoses.some(isBlocking)) ? EXIT.forbidden : EXIT.ok,
+  );
 }

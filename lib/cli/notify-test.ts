@@ -13,7 +13,7 @@ export async function notifyTest(options: ServeOptions): Promise<void> {
       'There is no receiver to try. Give --alertmanager-url, --slack-webhook-url, --webhook-url or --config.',
     );
   }
-  const cluster = options.clusterName ?? options.context ?? 'default';
+  const cluster = options.clusterName ?? options.context[0] ?? 'default';
   const externalUrl = externalUrlOf(options, originOf(options));
   const failures = await Promise.all(
     receivers.map((receiver) => tryReceiver(receiver, cluster, externalUrl)),

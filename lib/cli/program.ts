@@ -1,27 +1,30 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import type { z } from 'zod';
 import { ConfigError } from '@/lib/config/config-error';
 import type { Declared } from '@/lib/config/config-file';
-import { checkFlags, flagHelp, recordFlags, replayFlags, serveFlags } from '@/lib/config/flags';
+import {
+  checkFlags,
+  copyFlags,
+  flagHelp,
+  recordFlags,
+  replayFlags,
+  serveFlags,
+} from '@/lib/config/flags';
 import { flagName } from '@/lib/config/keys';
 import { resolveOptions } from '@/lib/config/options';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import packageJson from '@/package.json';
 import { check } from './check';
+import { copyHistories } from './copy-history';
 import { doctor, doctorFlags } from './doctor';
 import { EXIT, exit } from './lifetime';
 import { notifyTest } from './notify-test';
 import { record } from './record';
 import { replay, serve } from './serve';
 
-function onlyOnce(value: string, previous: string | undefined): string {
-  if (previous !== undefined) throw new InvalidArgumentError('It can be given only once.');
-  return value;
-}
-
-/** Commander quotes all of a mistyped `--flag=value`, and the value may be a receiver's URL. */
+/** Commander quotes all of a mistyped `--flag=value`, and the value may be a URL with a secret. */
 function withoutSecrets(error: string): string {
-  return error.replace(/('-[^=']*)=.*'/s, "$1'").replace(/https?:\/\/\S+/gi, '(a URL)');
+  return error.replace(/('-[^=']*)=.*'/s, "$1'").replace(/\w+:\/\/\S+/g, '(a URL)');
 }
 
 function define<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
@@ -31,8 +34,7 @@ function define<Schema extends z.ZodObject<Record<string, z.ZodType>>>(
 ): Command {
   for (const [key, field] of Object.entries(schema.shape)) {
     const { argument, help } = flagHelp.get(field) ?? {};
-    const option = new Option([flagName(key), argument].join(' ').trim(), help);
-    command.addOption(key === 'context' ? option.argParser(onlyOnce) : option);
+    command.addOption(new Option([flagName(key), argument].join(' ').trim(), help));
   }
   return command
     .addHelpText(
@@ -83,6 +85,11 @@ export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void>
     program.command('doctor').description('list missing permissions, and what each would add'),
     doctorFlags,
     doctor,
+  );
+  define(
+    program.command('copy-history').description('copy SQLite history into PostgreSQL, and exit'),
+    copyFlags,
+    copyHistories,
   );
   program.addHelpText('after', () => `\n${serveCommand.helpInformation()}`);
 

@@ -8,7 +8,7 @@ import { mergeRecordings } from '@/lib/evidence/merge-recordings';
 import { readRecording } from '@/lib/evidence/read-recording';
 import { ReplayFeed } from '@/lib/evidence/replay-feed';
 import { Client } from '@/lib/kube/client';
-import { findTarget, SERVICE_ACCOUNT_DIRECTORY } from '@/lib/kube/target';
+import { findTarget, findTargets, SERVICE_ACCOUNT_DIRECTORY, type Target } from '@/lib/kube/target';
 import type { Feed } from '@/lib/monitor/feed';
 import { LiveFeed } from '@/lib/monitor/live-feed';
 
@@ -19,16 +19,32 @@ export interface RealCluster {
   createFeed: () => Feed;
 }
 
-/** Null with --demo, or with no configuration at all. */
-export function findCluster(options: ClusterOptions): RealCluster | null {
+/** None with --demo, or with no configuration at all. */
+export function findClusters(options: ClusterOptions): {
+  clusters: RealCluster[];
+  unusable: { name: string; fault: string }[];
+} {
+  const { kubeconfig, context, allContexts, clusterName, demo } = options;
   const machine = {
     env: process.env,
     home: homedir(),
     serviceAccountDirectory: SERVICE_ACCOUNT_DIRECTORY,
   };
-  const target = options.demo ? null : findTarget(options, machine);
-  if (!target) return null;
+  if (demo || (!allContexts && context.length <= 1)) {
+    const target = demo ? null : findTarget({ kubeconfig, context: context[0] }, machine);
+    return { clusters: target ? [clusterAt(target, options)] : [], unusable: [] };
+  }
 
+  const { targets, unusable } = findTargets(kubeconfig, allContexts ? 'all' : context, machine);
+  if (clusterName !== undefined && targets.length + unusable.length > 1) {
+    throw new ConfigError(
+      '--cluster-name names one cluster, and there are several. Rename the contexts instead.',
+    );
+  }
+  return { clusters: targets.map((target) => clusterAt(target, options)), unusable };
+}
+
+function clusterAt(target: Target, options: ClusterOptions): RealCluster {
   const { context } = target;
   const name = options.clusterName ?? context ?? 'default';
   const client = new Client(target);
@@ -42,7 +58,11 @@ export function demoFeed({ clusterName, namespace }: ClusterOptions): Feed {
 
 /** A verdict or a recording of the demo must never pass for a real cluster's. */
 export function feedAskedFor(options: ClusterOptions): Feed {
-  const cluster = findCluster(options);
+  const { clusters, unusable } = findClusters(options);
+  if (clusters.length + unusable.length > 1) {
+    throw new ConfigError('This command takes one cluster at a time. Give one --context.');
+  }
+  const [cluster] = clusters;
   if (cluster) return cluster.createFeed();
   if (options.demo) return demoFeed(options);
   throw new ConfigError(

@@ -44,7 +44,12 @@ const cluster = z.object({
     'default: KUBECONFIG, then ~/.kube/config, then the in-cluster account',
     value.text.optional(),
   ),
-  context: flag('<name>', 'default: the current context', value.text.optional()),
+  context: flag(
+    '<name...>',
+    'serve takes several; default: the current context',
+    value.listOf(value.text, /,/).default([]),
+  ),
+  allContexts: flag(undefined, 'every context of the kubeconfig', value.switchOn.default(false)),
   clusterName,
   namespace: flag(
     '<name...>',
@@ -177,15 +182,28 @@ const dataDir = flag(
   value.text.optional(),
 );
 
+const databaseUrl = secretFlag(
+  '<url>',
+  'keep history in PostgreSQL, which replicas can share',
+  value.databaseUrl.optional(),
+);
+
 export const serveFlags = cluster.extend({
   ...server.shape,
   ...notify.shape,
   dataDir,
+  databaseUrl,
   retention: flag(
     '<duration>',
     'how long to keep history; default: 30d',
     value.durationMs.default(30 * DAY_MS),
   ),
+});
+
+export const copyFlags = z.object({
+  config,
+  dataDir,
+  databaseUrl: secretFlag('<url>', 'the PostgreSQL database to copy into', value.databaseUrl),
 });
 
 // The other commands keep no history, and a replay notifies nobody. They take those flags so that
@@ -228,6 +246,7 @@ export type AccessOptions = z.infer<typeof access>;
 export type ServerOptions = z.infer<typeof server>;
 export type NotifyOptions = z.infer<typeof notify> & Declared;
 export type ServeOptions = z.infer<typeof serveFlags> & Declared;
+export type CopyOptions = z.infer<typeof copyFlags>;
 export type ReplayOptions = z.infer<typeof replayFlags> & Declared;
 export type RecordOptions = z.infer<typeof recordFlags> & Declared;
 export type CheckOptions = z.infer<typeof checkFlags> & Declared;

@@ -8,6 +8,9 @@ import { flagName, variableName } from './keys';
 const CLASHES = [
   ['demo', 'kubeconfig'],
   ['demo', 'context'],
+  ['demo', 'allContexts'],
+  ['allContexts', 'context'],
+  ['file', 'allContexts'],
   ['file', 'demo'],
   ['file', 'kubeconfig'],
   ['file', 'context'],

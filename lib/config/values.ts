@@ -84,6 +84,16 @@ export const url = z
     z.url({ protocol: /^https?$/, error: 'must be a URL that begins with http:// or https://' }),
   );
 
+/** An @ that is not before the host means that part of a password would be taken for a host. */
+export const databaseUrl = z
+  .string()
+  .trim()
+  .regex(/^postgres(ql)?:\/\//i, 'must be a URL that begins with postgres://')
+  .refine(
+    (value) => URL.canParse(value) && !/^\w+:\/\/[^/?#]*[/?#].*@/.test(value),
+    'must be one valid URL, with any / ? # or @ in its password percent-encoded',
+  );
+
 /** A comma may also be part of a URL. */
 export const urls = listOf(url, /[\s,]+(?=https?:\/\/)|,?\s+/i);
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
-import { sql } from 'kysely';
 import { expect, test, vi } from 'vitest';
 import { MINUTE, T0 } from '@/testing/objects';
 import { remember } from '@/testing/remembered';
 import { Scenario } from '@/testing/scenario';
+import { fillUp } from '@/testing/stores';
 
 async function watching(options, electorOptions) {
   const cluster = new Scenario();
@@ -196,7 +196,7 @@ test('while the database is full, history is still served, and afterwards none i
   const stage = await watching({ onStorageChange });
   const { past, cluster } = stage;
   await past.wait(30);
-  await sql`pragma max_page_count = 1`.execute(past.store.db);
+  const makeRoom = await fillUp(past.store);
   for (let round = 0; round < 10; round++) {
     await freeze(stage, 20);
     await past.wait(30);
@@ -208,7 +208,7 @@ test('while the database is full, history is still served, and afterwards none i
   const shown = [await past.findings(), (await past.of('web')).terms];
   expect([shown[0].total, shown[1].length]).toEqual([11, 11]);
 
-  await sql`pragma max_page_count = 100000`.execute(past.store.db);
+  await makeRoom();
   await vi.waitUntil(async () => {
     await past.history.save();
     return past.history.storage.state !== 'failing';

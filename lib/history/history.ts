@@ -13,32 +13,37 @@ import { writeRows } from './write-rows';
 
 const SAVE_EVERY_MS = 200;
 const RETRY_AFTER_MS = 2 * SECOND_MS;
-/** For each table, while the disk refuses writes. */
+/** For each table, while nothing can be written. */
 const MAX_UNSAVED_ROWS = 50_000;
 
 export interface HistoryOptions {
   retentionMs: number;
   /** How long single renewals stay in memory. */
   recentMs?: number;
+  /** How often a run that has nothing else to save notes that it goes on. */
+  heartbeatMs?: number;
   onStorageChange?: (storage: Storage) => void;
 }
 
 /** Keeps what happened: saves the engine's changes as they come, and lends them to queries. */
 export class History {
-  private readonly queues = createQueues();
-  private readonly recorder: Recorder;
-  private failure: { message: string; at: number } | null = null;
+  protected readonly queues = createQueues();
+  protected readonly recorder: Recorder;
+  /** While this is false, rows are still made, and wait in the queues. */
+  protected isWriting = true;
+  protected failure: { message: string; at: number } | null = null;
   private work = Promise.resolve();
   private isPruning = false;
   private pruneAt: number;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly engine: Engine,
+    protected readonly engine: Engine,
     private readonly store: Store,
-    private readonly options: HistoryOptions,
+    protected readonly options: HistoryOptions,
   ) {
-    this.recorder = new Recorder(engine, this.queues, options.recentMs ?? 15 * MINUTE_MS);
+    const { recentMs = 15 * MINUTE_MS, heartbeatMs = SECOND_MS / 2 } = options;
+    this.recorder = new Recorder(engine, this.queues, { recentMs, heartbeatMs });
     this.pruneAt = engine.now + 5 * SECOND_MS;
   }
 
@@ -60,7 +65,8 @@ export class History {
   async shelves(): Promise<Shelves> {
     await this.save();
     const { queues, recorder, engine } = this;
-    return { db: this.store.db, queues, trails: recorder.trails, run: engine.options };
+    const run = { ...engine.options, startedAt: recorder.startedAt };
+    return { db: this.store.db, queues, trails: recorder.trails, run };
   }
 
   /** Resolves when all that is queued has been written, or has failed to be. It never rejects. */
@@ -71,6 +77,7 @@ export class History {
 
   async pruneIfDue(): Promise<void> {
     const { engine, options } = this;
+    if (!this.isWriting) return;
     if (this.isPruning || engine.now < this.pruneAt || options.retentionMs === Infinity) return;
     this.isPruning = true;
     this.pruneAt = engine.now + Math.min(HOUR_MS, options.retentionMs / 10);
@@ -90,10 +97,13 @@ export class History {
   private async drain(isLast: boolean): Promise<void> {
     const queues = Object.values(this.queues);
     this.recorder.collect({ isLast });
-    if (!isLast && this.failure && performance.now() - this.failure.at < RETRY_AFTER_MS) return;
+    const isResting = this.failure && performance.now() - this.failure.at < RETRY_AFTER_MS;
+    for (const queue of queues)
+      if (this.failure || !this.isWriting) queue.dropOldestBeyond(MAX_UNSAVED_ROWS);
+    if (isResting && !isLast) return;
 
     try {
-      while (queues.some(({ size }) => size > 0)) {
+      while (this.isWriting && queues.some(({ size }) => size > 0)) {
         await writeRows(this.store.db, this.queues);
         this.recover();
         await yieldToWatch();
@@ -101,12 +111,12 @@ export class History {
         if (queues.some(({ size }) => size > 0)) this.recorder.collect({ isLast: false });
       }
     } catch (error) {
-      for (const queue of queues) queue.dropOldestBeyond(MAX_UNSAVED_ROWS);
       this.fail(error);
     }
   }
 
   private fail(error: unknown): void {
+    if (!this.isWriting) return;
     const where = this.store.path ?? 'The database';
     const message = `${where} cannot be written (${describeError(error)}). New history waits in memory, and we keep trying.`;
     const isNews = message !== this.failure?.message;

@@ -1,17 +1,20 @@
 import { ConfigError } from '@/lib/config/config-error';
 import type { Memory } from '@/lib/engine/engine';
 import { describeError } from '@/lib/model/errors';
+import type { ClusterIdentity } from './cluster-identity';
 import { recall } from './recall';
 import type { Database } from './schema';
-import { locateDatabase, type ClusterIdentity } from './sqlite/data-dir';
+import { locateDatabase } from './sqlite/data-dir';
 import { openFile, openInMemory } from './sqlite/open';
 
 export interface Store {
   db: Database;
-  /** Null if it lives in memory. */
+  /** Where it is, for messages. Null if it lives in memory. */
   path: string | null;
   /** Why it lives in memory although it should not. */
   fault: string | null;
+  /** The cluster's, in a shared database, once that has been reached. */
+  id?: number | null;
 }
 
 export async function openMemoryStore(fault: string | null = null): Promise<Store> {

@@ -1,7 +1,7 @@
 import type { Engine } from '@/lib/engine/engine';
 import type { LockEntry } from '@/lib/engine/lock-table';
 import type { BlindScope, Change } from '@/lib/engine/messages';
-import { presentLock } from '@/lib/engine/present';
+import { presentLock, presentTerm } from '@/lib/engine/present';
 import { encodeInput, encodeWrite } from '@/lib/evidence/recording-lines';
 import type { Finding } from '@/lib/model/finding';
 import type { BlindPeriod, Term } from '@/lib/model/history';
@@ -11,7 +11,6 @@ import { lockId } from './schema';
 import { Trail } from './trail';
 import { WITHDRAWN, type Queues } from './unsaved';
 
-const RUN_HEARTBEAT_MS = SECOND_MS / 2;
 const LAST_RENEWALS_MS = 5 * SECOND_MS;
 const TIDY_MS = MINUTE_MS / 2;
 /** A first list brings thousands of node leases at once, and none of them is urgent. */
@@ -34,6 +33,8 @@ function signatureOf({ lock, standing: { role, holder, exists } }: LockEntry): s
 /** Turns the engine's changes into rows, and queues them. */
 export class Recorder {
   readonly trails = new Map<string, Trail>();
+  /** When our run began. A replica's begins where the record of the one before it stops. */
+  startedAt: number;
   private readonly signatures = new Map<string, string>();
   private readonly urgentLocks = new Map<string, number>();
   private readonly routineLocks = new Map<string, number>();
@@ -44,9 +45,9 @@ export class Recorder {
   constructor(
     private readonly engine: Engine,
     private readonly queues: Queues,
-    /** How long single renewals stay in memory. */
-    private readonly recentMs: number,
+    private readonly pace: { recentMs: number; heartbeatMs: number },
   ) {
+    this.startedAt = engine.options.startedAt;
     for (const finding of engine.ledger.open()) this.noteLocksOf(finding);
   }
 
@@ -97,16 +98,35 @@ export class Recorder {
     if (isDue('tidy', TIDY_MS)) this.tidy(isLast ? Infinity : now);
     if (isDue('lastRenewals', LAST_RENEWALS_MS)) this.lastRenewals = this.encodeLastRenewals();
     if (
-      !isDue('heartbeat', RUN_HEARTBEAT_MS) &&
+      !isDue('heartbeat', this.pace.heartbeatMs) &&
       this.queues.findings.size + this.queues.terms.size === 0
     )
       return;
     this.queues.runs.put({
-      start_at: options.startedAt,
-      end_at: now,
+      start_at: this.startedAt,
+      end_at: Math.max(now, this.startedAt),
       sources: JSON.stringify(options.sources),
       last_renewals: this.lastRenewals,
     });
+  }
+
+  /** Queues each election and its latest terms again, changed or not. */
+  restate(): void {
+    const { locks, options } = this.engine;
+    for (const { lock } of locks.entries()) {
+      for (const span of lock.terms.recent.slice(-2)) {
+        const term = presentTerm(options.cluster, lock, span);
+        this.noteTerm(term, JSON.stringify(term));
+      }
+    }
+  }
+
+  /** As if no finding had ever been noted. */
+  forgetFindings(): void {
+    this.queues.findings.drop(() => true);
+    this.queues.finding_locks.drop(() => true);
+    this.locksOfOpen.clear();
+    for (const trail of this.trails.values()) trail.forgetFindings();
   }
 
   private trailOf(key: string): Trail {
@@ -216,7 +236,7 @@ export class Recorder {
       namespace: namespace ?? '',
       name,
       // The time before this run began is told by the table of runs.
-      start_at: Math.max(Date.parse(period.start), this.engine.options.startedAt),
+      start_at: Math.max(Date.parse(period.start), this.startedAt),
       end_at: timeOf(period.end),
       reason: period.reason,
       message: period.message,
@@ -234,7 +254,7 @@ export class Recorder {
   private tidy(dueAt: number): void {
     for (const [key, trail] of this.trails) {
       const isForgotten = !this.engine.locks.get(key);
-      trail.tidy(isForgotten ? Infinity : dueAt, this.engine.now - this.recentMs);
+      trail.tidy(isForgotten ? Infinity : dueAt, this.engine.now - this.pace.recentMs);
       if (!isForgotten) continue;
       this.trails.delete(key);
       this.signatures.delete(key);

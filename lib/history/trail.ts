@@ -85,6 +85,10 @@ export class Trail {
     this.saveWrites();
   }
 
+  forgetFindings(): void {
+    this.openFindings.clear();
+  }
+
   /** Drops renewals from before `keepFrom`, and saves what has waited long enough. */
   tidy(now: number, keepFrom: number): void {
     let first = 0;

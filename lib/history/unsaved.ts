@@ -26,6 +26,13 @@ export class Queue<Row> {
     }
   }
 
+  /** Returns the rows that it dropped. */
+  drop(match: (row: Row) => boolean): Row[] {
+    const dropped = this.rows().filter(match);
+    this.settle(dropped);
+    return dropped;
+  }
+
   dropOldestBeyond(limit: number): void {
     for (const key of this.byKey.keys()) {
       if (this.byKey.size <= limit) return;

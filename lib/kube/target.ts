@@ -4,7 +4,12 @@ import { delimiter, join } from 'node:path';
 import { createSecureContext } from 'node:tls';
 import { ConfigError } from '@/lib/config/config-error';
 import { describeError } from '@/lib/model/errors';
-import { readKubeconfigFile, type ClusterEntry, type UserEntry } from './kubeconfig-file';
+import {
+  readKubeconfigFile,
+  type ClusterEntry,
+  type KubeconfigFile,
+  type UserEntry,
+} from './kubeconfig-file';
 import { proxyFor } from './proxy';
 
 /** One API server, and how to be let in. */
@@ -33,11 +38,39 @@ export const SERVICE_ACCOUNT_DIRECTORY = '/var/run/secrets/kubernetes.io/service
 /** Null only if there is no configuration at all. One that is there but broken is an error. */
 export function findTarget({ kubeconfig, context }: Choice, machine: Machine): Target | null {
   const files = kubeconfig === undefined ? findKubeconfigs(machine) : [kubeconfig];
-  if (files.length > 0) return fromKubeconfigs(files, context);
+  if (files.length > 0) return fromKubeconfigs(files, files.map(readKubeconfigFile), context);
   if (context !== undefined) {
     throw new ConfigError(`There is no kubeconfig to find the context "${context}" in.`);
   }
   return fromServiceAccount(machine);
+}
+
+/**
+ * A target for each of these contexts. Among all of them some are often stale, so those are
+ * returned with their faults, unless there is no other.
+ */
+export function findTargets(
+  kubeconfig: string | undefined,
+  contexts: string[] | 'all',
+  machine: Machine,
+): { targets: Target[]; unusable: { name: string; fault: string }[] } {
+  const paths = kubeconfig === undefined ? findKubeconfigs(machine) : [kubeconfig];
+  if (paths.length === 0) throw new ConfigError('There is no kubeconfig to find the contexts in.');
+  const files = paths.map(readKubeconfigFile);
+  const defined = files.flatMap((file) => file.contexts ?? []).map(({ name }) => name);
+
+  const targets = [];
+  const unusable = [];
+  for (const name of new Set(contexts === 'all' ? defined : contexts)) {
+    try {
+      targets.push(fromKubeconfigs(paths, files, name));
+    } catch (error) {
+      if (contexts !== 'all') throw error;
+      unusable.push({ name, fault: describeError(error) });
+    }
+  }
+  if (targets.length > 0) return { targets, unusable };
+  throw new ConfigError(unusable[0]?.fault ?? `There is no context in ${paths.join(' or ')}.`);
 }
 
 function findKubeconfigs({ env, home }: Machine): string[] {
@@ -51,8 +84,11 @@ function findKubeconfigs({ env, home }: Machine): string[] {
 }
 
 /** As with kubectl, the first file to define a name wins. */
-function fromKubeconfigs(paths: string[], chosen: string | undefined): Target {
-  const files = paths.map(readKubeconfigFile);
+function fromKubeconfigs(
+  paths: string[],
+  files: KubeconfigFile[],
+  chosen: string | undefined,
+): Target {
   const where = paths.join(' or ');
   const contexts = files.flatMap((file) => file.contexts ?? []);
   const name = chosen ?? files.map((file) => file['current-context']).find(Boolean);

@@ -76,6 +76,9 @@ export function createInstruments(registry: Registry) {
     storageUp: new Gauge(
       about('storage_up', ['cluster'], '0 while history or the outbox cannot be written.'),
     ),
+    recorder: new Gauge(
+      about('recorder', ['cluster'], '1 if this replica is the one that records and notifies.'),
+    ),
     receiverUp: new Gauge(
       about('receiver_up', RECEIVER, '0 if the latest request to the receiver failed.'),
     ),

@@ -4,6 +4,7 @@ import type { Change, Input, Standing } from '@/lib/engine/messages';
 import type { Sight } from '@/lib/health/sight';
 import type { TrackedLock } from '@/lib/health/tracked-lock';
 import { lockKey, type LockName } from '@/lib/model/names';
+import type { ReplicaRole } from '@/lib/model/status';
 import { SECOND_MS } from '@/lib/model/time';
 import type { Storage } from '@/lib/model/view';
 import { ENDINGS, FINDING_KINDS, SEVERITIES, STATUSES, type Mode } from '@/lib/model/vocabulary';
@@ -19,6 +20,8 @@ export interface Measured {
   mode: Mode;
   storage: () => Storage;
   couriers: Courier[];
+  /** Null or left out where there can be no other replica. */
+  role?: ReplicaRole | null;
 }
 
 const isElection = ({ exists, role }: Standing) => exists && role === 'election';
@@ -146,7 +149,7 @@ export class Meter {
   private fillOwnHealth(): void {
     const { cluster } = this;
     const { scraped } = this.instruments;
-    const { engine, storage, couriers } = this.measured;
+    const { engine, storage, couriers, role } = this.measured;
     for (const sight of engine.sights.all) {
       const labels = {
         cluster,
@@ -158,6 +161,7 @@ export class Meter {
       scraped.skipped.inc(labels, sight.skippedObjects);
     }
     scraped.storageUp.set({ cluster }, Number(storage().state !== 'failing'));
+    scraped.recorder.set({ cluster }, Number((role ?? 'recorder') === 'recorder'));
 
     for (const { status, counts } of couriers) {
       const { name, failure, pending, lastDelivery } = status;

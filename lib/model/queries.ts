@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CLUSTER_STATES } from './cluster-states';
 import { DAY_MS } from './time';
 import {
   COST_GROUPINGS,
@@ -122,10 +123,19 @@ export const costQuery = reportQuery.extend({
 
 export type MigrationQuery = z.infer<typeof migrationQuery>;
 export type CostQuery = z.infer<typeof costQuery>;
+export const fleetQuery = clusterQuery.extend({
+  q: search.optional(),
+  state: z.enum(CLUSTER_STATES).optional(),
+  watched: z.enum(['anywhere', 'here']).default('anywhere'),
+  limit: paging.limit,
+});
+
+export type FleetQuery = z.infer<typeof fleetQuery>;
 export type LockFilter = z.infer<typeof lockFilter>;
 export type LocksQuery = z.infer<typeof locksQuery>;
 export type ViewQuery = z.infer<typeof viewQuery>;
-export type StreamQuery = z.infer<typeof streamQuery>;
+/** A stream that is merged with others leaves the clock to the merger. */
+export type StreamQuery = z.infer<typeof streamQuery> & { hasClock?: boolean };
 export type RangeQuery = z.infer<typeof rangeQuery>;
 export type TimelineQuery = z.infer<typeof timelineQuery>;
 export type ExportQuery = z.infer<typeof exportQuery>;

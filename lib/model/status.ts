@@ -24,6 +24,9 @@ const receiverStatusSchema = z.object({
   pendingSince: time.nullable(),
 });
 
+/** A stand-in has lost touch with the recorder, and so sends critical alerts itself. */
+const REPLICA_ROLES = ['recorder', 'standby', 'stand-in'] as const;
+
 /** How leasewatch itself is doing. */
 export const statusSchema = z.object({
   version: z.string(),
@@ -31,8 +34,10 @@ export const statusSchema = z.object({
   startedAt: time,
   sources: z.array(sourceSchema),
   storage: storageSchema,
+  role: z.enum(REPLICA_ROLES).nullable().describe('Among replicas. Null without PostgreSQL.'),
   receivers: z.array(receiverStatusSchema),
 });
 
 export type ReceiverStatus = z.infer<typeof receiverStatusSchema>;
+export type ReplicaRole = (typeof REPLICA_ROLES)[number];
 export type OwnStatus = z.infer<typeof statusSchema>;

@@ -11,6 +11,7 @@ import type { Shelves } from '@/lib/history/queries/shelves';
 import { termsOf } from '@/lib/history/queries/terms';
 import { lockId } from '@/lib/history/schema';
 import { statsOf } from '@/lib/history/stats';
+import { HistoryUnavailable } from '@/lib/history/unavailable';
 import type { Finding } from '@/lib/model/finding';
 import { matchesSearch, positionOf } from '@/lib/model/finding-filter';
 import type { Band, LockHistory, Tenancy, Timeline } from '@/lib/model/history';
@@ -121,8 +122,11 @@ export class Archive {
   }
 
   async finding(id: string): Promise<Finding | undefined> {
-    const finding = await findingById(await this.history.shelves(), id);
-    return finding && this.lens.finding(finding);
+    const shelves = await this.history.shelves();
+    const whole = await findingById(shelves, id);
+    const finding = whole && this.lens.finding(whole);
+    if (!finding && shelves.isPartial) throw new HistoryUnavailable('It is not in memory.');
+    return finding;
   }
 
   /** Newest first. */

@@ -1,15 +1,15 @@
 import type { Logger } from 'pino';
 import type { Grant } from '@/lib/access/grant';
 import { Lens } from '@/lib/access/lens';
-import { Engine, type Memory } from '@/lib/engine/engine';
-import { History, type HistoryOptions } from '@/lib/history/history';
-import type { Store } from '@/lib/history/open-store';
+import { Engine } from '@/lib/engine/engine';
+import type { Change } from '@/lib/engine/messages';
+import type { HistoryOptions } from '@/lib/history/history';
 import type { Metrics } from '@/lib/metrics/metrics';
-import type { OwnStatus } from '@/lib/model/status';
+import type { OwnStatus, ReplicaRole } from '@/lib/model/status';
 import { toTimestamp } from '@/lib/model/time';
 import type { Storage } from '@/lib/model/view';
 import type { Mode } from '@/lib/model/vocabulary';
-import { Notifier, type Audience } from '@/lib/notify/notifier';
+import type { Audience } from '@/lib/notify/notifier';
 import type { LockConfig } from '@/lib/policy/policy';
 import { Hub } from '@/lib/stream/hub';
 import packageJson from '@/package.json';
@@ -18,14 +18,13 @@ import { Archive } from './archive';
 import { logChanges } from './change-log';
 import type { ClusterView } from './cluster-view';
 import { drive } from './drive';
+import { soleDuty, type Duty, type DutyParts, type Keeping } from './duty';
 import type { Feed } from './feed';
 import { namespaceLister } from './namespaces';
 import { Reader } from './reader';
 
-export interface Parts extends Audience, Pick<HistoryOptions, 'retentionMs' | 'recentMs'> {
+export interface Parts extends Audience, Keeping, Pick<HistoryOptions, 'retentionMs' | 'recentMs'> {
   feed: Feed;
-  store: Store;
-  memory: Memory | null;
   logger: Logger;
   metrics: Metrics;
   lockConfigs?: LockConfig[];
@@ -39,40 +38,44 @@ export class Monitor {
   readonly hub: Hub;
   readonly namespaces: () => Promise<string[]>;
   private readonly engine: Engine;
-  private readonly history: History;
-  private readonly notifier: Notifier;
+  private readonly duty: Duty;
+  private listeners: ((change: Change) => void)[] = [];
 
   constructor(private readonly parts: Parts) {
     const { feed, store, memory } = parts;
     this.mode = feed.mode;
     this.engine = new Engine(feed.options, memory, parts.lockConfigs);
-    const onStorageChange = (storage: Storage) => this.announce(storage);
-    this.history = new History(this.engine, store, { ...parts, onStorageChange });
+    const dutyParts: DutyParts = {
+      ...parts,
+      engine: this.engine,
+      restored: memory?.findings ?? [],
+      now: () => feed.now(),
+      findingById: (id) => this.archive.finding(id),
+      onStorageChange: (storage) => this.announce(storage),
+      show: (change) => this.listeners.forEach((listen) => listen(change)),
+    };
+    this.duty = parts.shareDuty?.(dutyParts) ?? soleDuty(dutyParts, store);
     const { read, archive } = this.seenWith('everything');
     this.read = read;
     this.archive = archive;
-    this.namespaces = namespaceLister(this.engine, this.history);
+    this.namespaces = namespaceLister(this.engine, this.duty.history);
     this.hub = new Hub(this.read);
-    this.notifier = new Notifier(parts, {
-      db: store.db,
-      restored: memory?.findings ?? [],
-      now: () => feed.now(),
-      logger: parts.logger,
-      history: this.history,
-      findingById: (id) => this.archive.finding(id),
-    });
+  }
+
+  get role(): ReplicaRole | null {
+    return this.duty.role;
   }
 
   /** What a route is handed. */
   seenWith(grant: Grant): ClusterView {
     const { feed } = this.parts;
-    const lens = new Lens(this.engine, grant);
+    const lens = new Lens(this.engine, grant, this.duty.findings);
     const read = new Reader(
       lens,
       () => feed.now(),
-      () => this.history.storage,
+      () => this.duty.history.storage,
     );
-    const archive = new Archive(this.history, read);
+    const archive = new Archive(this.duty.history, read);
     return {
       mode: this.mode,
       lens,
@@ -86,37 +89,35 @@ export class Monitor {
   }
 
   start(): void {
-    const { engine, mode, history, hub, notifier } = this;
+    const { engine, mode, hub, duty } = this;
     const meter = this.parts.metrics.add({
       engine,
       mode,
       storage: () => this.storage(),
-      couriers: notifier.couriers,
+      get couriers() {
+        return duty.couriers;
+      },
+      get role() {
+        return duty.role;
+      },
     });
     const log = logChanges(this.parts.logger, this.read);
-    if (history.storage.state === 'failing') this.announce(history.storage);
+    this.listeners = [(change) => hub.note(change), (change) => meter.note(change), log];
+    if (duty.history.storage.state === 'failing') this.announce(duty.history.storage);
     for (const key of engine.expectations.unwatched)
       this.parts.logger.warn(`${key} is expected, but its namespace is not watched.`);
     drive(this.parts.feed, engine, {
       onInput: (input) => meter.noteInput(input),
-      onChange(change) {
-        history.note(change);
-        hub.note(change);
-        notifier.note(change);
-        meter.note(change);
-        log(change);
-      },
+      onChange: (change) => duty.note(change),
     });
-    history.start();
     hub.start();
-    notifier.start();
+    duty.start();
   }
 
   async stop(): Promise<void> {
     this.parts.feed.stop();
     this.hub.stop();
-    await this.notifier.stop();
-    await this.history.close();
+    await this.duty.stop();
   }
 
   private status(lens: Lens): OwnStatus {
@@ -126,14 +127,15 @@ export class Monitor {
       startedAt: toTimestamp(this.engine.options.startedAt),
       sources: lens.sources(),
       storage: this.storage(),
+      role: this.role,
       // They are told of every namespace, and often named for one.
-      receivers: lens.seesEverything ? this.notifier.couriers.map(({ status }) => status) : [],
+      receivers: lens.seesEverything ? this.duty.couriers.map(({ status }) => status) : [],
     };
   }
 
   private storage(): Storage {
-    const { storage } = this.history;
-    const message = storage.message ?? this.notifier.fault;
+    const { storage } = this.duty.history;
+    const message = storage.message ?? this.duty.fault;
     return message === null ? storage : { state: 'failing', message };
   }
 

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { ReceiverStatus } from '@/lib/model/status';
 import { HOUR_MS, MINUTE_MS, SECOND_MS, toOptionalTimestamp, toTimestamp } from '@/lib/model/time';
 import { RESEND_EVERY_MS } from './formats/alertmanager';
-import type { Message } from './message';
+import type { Message, Occasion } from './message';
 import type { Letter, Outbox } from './outbox';
 import type { Failure } from './post';
 import { send, sendAlerts } from './send';
@@ -15,7 +15,7 @@ const REJECTIONS = [400, 413, 422];
 const GIVE_UP_REJECTED_AFTER_MS = HOUR_MS;
 
 export interface Surroundings {
-  externalUrl: string;
+  links: Omit<Occasion, 'now'>;
   now: () => number;
   logger: Logger;
   signal: AbortSignal;
@@ -84,10 +84,10 @@ export class Courier {
   }
 
   private async carry(letter: Letter): Promise<void> {
-    const { externalUrl, now, signal, logger, save } = this.around;
+    const { links, now, signal, logger, save } = this.around;
     const { receiver } = this.outbox;
     const { status, finding } = letter.message;
-    const failure = await send(receiver, letter.message, { externalUrl, now: now() }, signal);
+    const failure = await send(receiver, letter.message, { ...links, now: now() }, signal);
     this.note(failure);
 
     if (!failure) {
@@ -114,8 +114,8 @@ export class Courier {
   }
 
   private async resend(alerts: Message[]): Promise<void> {
-    const { externalUrl, now, signal } = this.around;
-    this.note(await sendAlerts(this.outbox.receiver, alerts, { externalUrl, now: now() }, signal));
+    const { links, now, signal } = this.around;
+    this.note(await sendAlerts(this.outbox.receiver, alerts, { ...links, now: now() }, signal));
     // Also after a failure, so that a batch that it will not take keeps no letter waiting.
     this.resendAt = now() + RESEND_EVERY_MS;
   }

@@ -27,12 +27,18 @@ export interface Message extends Announcement<
 export interface Occasion {
   externalUrl: string;
   now: number;
+  /** For findings that may never be stored, and so never have a page. */
+  linksToLocks?: boolean | undefined;
 }
 
-export function linkTo({ id, kind }: Message['finding'], externalUrl: string): string {
-  return kind === 'test'
-    ? `${externalUrl}/status`
-    : `${externalUrl}/findings/${encodeURIComponent(id)}`;
+export function linkTo(finding: Message['finding'], { externalUrl, linksToLocks }: Occasion) {
+  const { id, kind, cluster, locks } = finding;
+  if (kind === 'test') return `${externalUrl}/status`;
+  if (!linksToLocks) return `${externalUrl}/findings/${encodeURIComponent(id)}`;
+  const [lock, another] = locks;
+  const steps = lock && !another ? ['locks', lock.namespace, lock.name] : ['locks'];
+  const path = steps.map(encodeURIComponent).join('/');
+  return `${externalUrl}/${path}?cluster=${encodeURIComponent(cluster)}`;
 }
 
 /** Explains the messages that were not sent. */

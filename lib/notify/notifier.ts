@@ -20,10 +20,12 @@ export interface Audience {
   outboxes: Outbox[];
   notifyAfterMs: number;
   externalUrl: string;
+  linksToLocks?: boolean;
 }
 
-interface Surroundings {
-  db: Database;
+export interface Surroundings {
+  /** Null if the outboxes are not ours to save. */
+  db: Database | null;
   /** The findings that an earlier run left open. */
   restored: Posting[];
   now: () => number;
@@ -40,6 +42,7 @@ export class Notifier {
   private readonly board: Board;
   private readonly lifetime = new AbortController();
   private recalled: Promise<void> | undefined;
+  private isRetired = false;
   private work = Promise.resolve();
   private timer: NodeJS.Timeout | undefined;
 
@@ -47,14 +50,22 @@ export class Notifier {
     private readonly audience: Audience,
     private readonly around: Surroundings,
   ) {
-    const { outboxes, notifyAfterMs, externalUrl } = audience;
+    const { outboxes, notifyAfterMs, externalUrl, linksToLocks } = audience;
     const { restored, now, logger } = around;
     const { signal } = this.lifetime;
     setMaxListeners(0, signal);
     this.board = new Board(restored, now(), notifyAfterMs);
     const save = () => this.save();
+    const links = { externalUrl, linksToLocks };
     this.couriers = outboxes.map(
-      (outbox) => new Courier(outbox, { externalUrl, now, logger, signal, save }),
+      (outbox) => new Courier(outbox, { links, now, logger, signal, save }),
+    );
+  }
+
+  /** Whether it has nothing left to send, and nothing to tell the end of. */
+  get isIdle(): boolean {
+    return this.audience.outboxes.every(
+      ({ letters, threads }) => letters.length === 0 && !threads.some(({ standing }) => standing),
     );
   }
 
@@ -70,9 +81,23 @@ export class Notifier {
   async round(): Promise<void> {
     await (this.recalled ??= this.recallEndings());
     const round = this.board.takeRound(this.around.now());
+    if (this.isRetired) for (const trouble of round.open.values()) trouble.isRipe = false;
     for (const outbox of this.audience.outboxes) outbox.take(round);
     await this.save();
     await Promise.all(this.couriers.map((courier) => courier.deliver()));
+  }
+
+  /** From now on it announces and saves nothing, and only sees these findings to their end. */
+  retire(isKept: (finding: { id: string }) => boolean): void {
+    this.isRetired = true;
+    for (const outbox of this.audience.outboxes) outbox.keepOnly(isKept);
+  }
+
+  /** Stops at once, for a successor that has its own copy of the outboxes. */
+  abort(): void {
+    clearInterval(this.timer);
+    this.isRetired = true;
+    this.lifetime.abort();
   }
 
   async stop(): Promise<void> {
@@ -102,7 +127,7 @@ export class Notifier {
     const { db, now, logger, history } = this.around;
     this.work = this.work.then(async () => {
       const unsaved = this.audience.outboxes.filter((outbox) => !isSaved(outbox));
-      if (unsaved.length === 0) return;
+      if (!db || this.isRetired || unsaved.length === 0) return;
       try {
         // A restart must know every finding that we spoke of, or it would speak of it anew.
         await history.save();

@@ -27,7 +27,7 @@ export async function openOutboxes(
   }
 }
 
-async function loadOutbox(db: Database, receiver: Receiver): Promise<Outbox> {
+export async function loadOutbox(db: Database, receiver: Receiver): Promise<Outbox> {
   const rows = await db
     .withTables<OutboxTables>()
     .selectFrom('outbox')

@@ -76,6 +76,33 @@ export class Outbox {
     }
   }
 
+  /** Takes on what another outbox of the same receiver has done since it was loaded. */
+  absorb({ parts, letters: pending }: Outbox): void {
+    const { threads, letters, receipts } = this.parts;
+    for (const subject of parts.threads.unsaved) {
+      threads.put(subject, parts.threads.entries.get(subject) ?? null);
+    }
+    for (const name of parts.receipts.unsaved) {
+      receipts.put(name, parts.receipts.entries.get(name) ?? null);
+    }
+    // Any that it delivered of ours go out again, which is better than to guess which they were.
+    for (const letter of pending.filter((each) => parts.letters.unsaved.has(`${each.position}`))) {
+      const position = this.nextPosition++;
+      letters.put(String(position), { ...letter, position });
+    }
+  }
+
+  /** Forgets all but the announcements of these findings. */
+  keepOnly(isKept: (finding: { id: string }) => boolean): void {
+    const { threads, letters } = this.parts;
+    for (const [subject, { standing }] of threads.entries) {
+      if (!standing || !isKept(standing.finding)) threads.put(subject, null);
+    }
+    for (const [name, { message }] of letters.entries) {
+      if (!isKept(message.finding)) letters.put(name, null);
+    }
+  }
+
   delivered(letter: Letter, now: number): void {
     const { status, finding } = letter.message;
     const receipt = {

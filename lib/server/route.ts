@@ -1,11 +1,17 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { getDesk } from '@/lib/access/accessor';
-import type { Visit } from '@/lib/access/desk';
 import type { Lens } from '@/lib/access/lens';
-import type { Refusal } from '@/lib/access/refusal';
+import type { Reach, Survey } from '@/lib/access/reach';
+import { UNDECIDED, type Refusal } from '@/lib/access/refusal';
 import { strays } from '@/lib/access/tripwire';
+import { isUnavailable } from '@/lib/history/unavailable';
+import type { ClusterView } from '@/lib/monitor/cluster-view';
+import { locate } from './locate';
 
 const NO_STORE = { 'Cache-Control': 'no-store' };
+/** Long enough for a replica to notice that its database is gone, and answer from memory. */
+const RETRY_MS = 750;
 
 export function json(body: unknown): Response {
   return Response.json(body, { headers: NO_STORE });
@@ -41,19 +47,26 @@ export function download({
   return new Response(text, { headers });
 }
 
-export interface Call<Query, Params> extends Visit {
+interface WideCall<Query, Params> {
+  reach: Reach;
   query: Query;
   params: Params;
   signal: AbortSignal;
 }
 
+export interface Call<Query, Params> extends WideCall<Query, Params> {
+  monitor: ClusterView;
+}
+
+type Answer<Asked> = (call: Asked) => Response | Promise<Response>;
+
 /**
  * A GET handler whose query string is checked first, and which can read only what its user may see.
  * An empty parameter counts as left out.
  */
-export function route<Query extends { cluster?: string | undefined }, Params>(
+export function wideRoute<Query, Params>(
   schema: z.ZodType<Query>,
-  answer: (call: Call<Query, Params>) => Response | Promise<Response>,
+  answer: Answer<WideCall<Query, Params>>,
 ) {
   return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
     const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== '');
@@ -70,17 +83,52 @@ export function route<Query extends { cluster?: string | undefined }, Params>(
       return failure(400, 'invalid-query', [...new Set(faults)].join('; '));
     }
 
-    const visit = await getDesk().admit(request.headers);
-    if ('code' in visit) return refuse(visit);
-    const { monitor } = visit;
-    const { cluster = monitor.read.cluster } = parsed.data;
-    if (cluster !== monitor.read.cluster) {
-      return notFound(`The cluster ${cluster} is not watched here, only ${monitor.read.cluster}.`);
-    }
+    const reach = getDesk().admit(request.headers);
+    if ('code' in reach) return refuse(reach);
     const params = await context.params;
-    const response = await answer({ ...visit, query: parsed.data, params, signal: request.signal });
-    return monitor.lens.seesEverything ? response : vetted(response, monitor.lens);
+    return patiently(() => answer({ reach, query: parsed.data, params, signal: request.signal }));
   };
+}
+
+/**
+ * A route about one cluster. If there are several and the request names none, `answerAll` speaks
+ * for them all. Without that, the cluster is the one that has what the path names.
+ */
+export function route<Query extends { cluster?: string | undefined }, Params>(
+  schema: z.ZodType<Query>,
+  answer: Answer<Call<Query, Params>>,
+  answerAll?: Answer<WideCall<Query, Params> & Survey>,
+) {
+  return wideRoute<Query, Params>(schema, async (call) => {
+    const { reach, query, params } = call;
+    let cluster: string | Refusal | null = query.cluster ?? reach.onlyCluster;
+    if (cluster === null) {
+      const survey = await reach.survey();
+      const { views, undecided } = survey;
+      if (views.length === 0 && undecided > 0) return refuse(UNDECIDED);
+      if (answerAll) return answerAll({ ...call, ...survey });
+      cluster = await locate(views, params);
+      // It may be in one that could not be asked.
+      if (typeof cluster !== 'string' && cluster.status === 404 && undecided > 0)
+        return refuse(UNDECIDED);
+    }
+    const monitor = typeof cluster === 'string' ? await reach.view(cluster) : cluster;
+    if ('code' in monitor) return refuse(monitor);
+    const response = await answer({ ...call, monitor });
+    return monitor.lens.seesEverything ? response : vetted(response, monitor.lens);
+  });
+}
+
+async function patiently(answer: () => Response | Promise<Response>, tries = 2): Promise<Response> {
+  try {
+    return await answer();
+  } catch (error) {
+    if (!isUnavailable(error)) throw error;
+    if (tries > 1) return sleep(RETRY_MS).then(() => patiently(answer, tries - 1));
+    const message = 'That is in the history, and its database cannot be reached just now.';
+    const headers = { 'Retry-After': '5' };
+    return refuse({ status: 503, code: 'history-unavailable', message, headers });
+  }
 }
 
 /** What is hidden and what does not exist get the same answer. A route that got past the lens gets none. */

@@ -27,7 +27,10 @@ export interface OpenStream {
 
 /** Gathers changes and sends each open stream its share of them, in batches. */
 export class Hub {
-  private readonly subscriptions = new Map<Connection, Subscription & { read: Reader }>();
+  private readonly subscriptions = new Map<
+    Connection,
+    Subscription & { read: Reader; hasClock: boolean }
+  >();
   private readonly locks = new Map<string, Standing>();
   private readonly findings = new Map<string, Finding>();
   private eventful = false;
@@ -48,7 +51,7 @@ export class Hub {
 
   /** The stream tells only of what `reader` can read. */
   open(reader: Reader, asked: StreamQuery, signal: AbortSignal, onEnd: () => void): OpenStream {
-    const { limit, ...query } = asked;
+    const { limit, hasClock = true, ...query } = asked;
     const connection: Connection = new Connection(signal, () => {
       if (this.subscriptions.delete(connection)) onEnd();
     });
@@ -57,8 +60,8 @@ export class Hub {
         limit === undefined
           ? changeSubscription(query)
           : windowSubscription(read, { ...query, limit });
-      this.subscriptions.set(connection, { ...subscription, read });
-      connection.send(this.clockEvent() + subscription.opening);
+      this.subscriptions.set(connection, { ...subscription, read, hasClock });
+      connection.send((hasClock ? this.clockEvent() : '') + subscription.opening);
     };
     const isOpen = () => this.subscriptions.has(connection);
     subscribe(reader);
@@ -101,7 +104,7 @@ export class Hub {
     const batch = this.takeBatch();
     for (const [connection, subscription] of this.subscriptions) {
       const events = subscription.eventsFor(shareOf(batch, subscription.read));
-      connection.send(events + (clockIsDue ? this.clockEvent() : ''));
+      connection.send(events + (clockIsDue && subscription.hasClock ? this.clockEvent() : ''));
     }
   }
 

@@ -53,7 +53,18 @@ export async function recordedLines(
     (row) => row.lock_id === id && row.start_at <= range.end && row.end_at >= range.start,
   );
   chunks.sort((a, b) => a.start_at - b.start_at || a.end_at - b.end_at);
-  return chunks.map(({ lines }) => gunzipSync(lines).toString()).join('') + unsaved;
+  return joinChunks([...chunks.map(({ lines }) => gunzipSync(lines).toString()), unsaved]);
+}
+
+/** Two replicas' chunks may overlap, and a write that came twice would look like a step back. */
+function joinChunks(chunks: string[]): string {
+  const timeOf = (line = '{}') => fromJson<{ receivedAt?: string }>(line).receivedAt ?? '';
+  const lines: string[] = [];
+  for (const chunk of chunks) {
+    const reached = timeOf(lines.at(-1));
+    lines.push(...chunk.split('\n').filter((line) => line !== '' && timeOf(line) >= reached));
+  }
+  return lines.map((line) => `${line}\n`).join('');
 }
 
 /** Those whose locks were saved last come first. */

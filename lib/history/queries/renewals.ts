@@ -10,6 +10,7 @@ import type { Shelves } from './shelves';
 const LONGEST_IN_MINUTES_MS = DAY_MS / 2;
 const MAX_ABNORMAL = 1000;
 const MAX_ROUTINE = 2000;
+const SAME_MOMENT_MS = 250;
 
 type Single = Tables['renewals'];
 
@@ -74,8 +75,26 @@ async function summariesOf(
     isWanted,
   );
   const rows = [...saved, ...(trails.get(key)?.openSummaries() ?? [])].filter(isWanted);
-  return [...new Map(rows.map((row) => [row.start_at, row])).values()].sort(
-    (a, b) => a.start_at - b.start_at,
+  return [...new Map(rows.map((row) => [row.start_at, row])).values()]
+    .sort((a, b) => a.start_at - b.start_at)
+    .filter(
+      (row, index, all) => !isOutdone(row, all[index - 1]) && !isOutdone(row, all[index + 1]),
+    );
+}
+
+/** Two replicas may each have summed up one stretch of time. The one that went on longer counts. */
+function isOutdone(row: SummaryRow, other: SummaryRow | undefined): boolean {
+  if (!other || other.start_at > row.start_at + SAME_MOMENT_MS) return false;
+  const period = ({ start_at, width_minutes }: SummaryRow) =>
+    Math.floor(start_at / (width_minutes * MINUTE_MS));
+  const outlastsMs = other.start_at + other.length_ms - (row.start_at + row.length_ms);
+  return period(row) === period(other) && outlastsMs > 0;
+}
+
+/** A renewal that follows another by far less than its own gap is that one, as a replica saw it. */
+function withoutEchoes<Point extends { at: number; gapMs: number | null }>(points: Point[]) {
+  return points.filter(
+    ({ at, gapMs }, index) => at - (points[index - 1]?.at ?? -Infinity) >= (gapMs ?? 0) / 2,
   );
 }
 
@@ -125,8 +144,7 @@ export async function renewalsOf(
   }
   for (const { gap_ms } of uncounted) addGap(gaps, gap_ms ?? 0);
 
-  const renewals = [...points]
-    .sort(([a], [b]) => a - b)
-    .map(([at, point]) => ({ at: toTimestamp(at), ...point }));
+  const inOrder = [...points].sort(([a], [b]) => a - b).map(([at, point]) => ({ at, ...point }));
+  const renewals = withoutEchoes(inOrder).map((point) => ({ ...point, at: toTimestamp(point.at) }));
   return { renewals, gaps };
 }

@@ -10,4 +10,6 @@ export interface Shelves {
   trails: ReadonlyMap<string, Trail>;
   /** The present run. */
   run: EngineOptions;
+  /** The database cannot be reached, and an empty one stands in for it. */
+  isPartial?: boolean;
 }

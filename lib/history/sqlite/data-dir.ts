@@ -1,20 +1,13 @@
-// Which file in the data directory is a cluster's. A name alone cannot say: every kind cluster is
-// called `kind-kind`. So beside each database is a note of whose it is.
+// Which file in the data directory is a cluster's. Beside each database is a note of whose it is.
 
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
 import { z } from 'zod';
+import { recognize, type ClusterIdentity } from '../cluster-identity';
 
 const NOTE_SUFFIX = '.json';
-
-export interface ClusterIdentity {
-  name: string;
-  /** A hash of the server's URL and certificate authority. */
-  address: string;
-  /** Of its kube-system namespace. Null if that could not be read. */
-  uid: string | null;
-}
 
 const noteSchema = z.object({
   name: z.string(),
@@ -23,9 +16,14 @@ const noteSchema = z.object({
   usedAt: z.number(),
 });
 
-type Note = z.infer<typeof noteSchema> & { database: string };
+export type Note = z.infer<typeof noteSchema> & { database: string };
 
-function readNotes(directory: string): Note[] {
+export function dataDirectory(given: string | undefined): string {
+  return resolve(given ?? envPaths('leasewatch', { suffix: '' }).data);
+}
+
+/** The most recently used first. */
+export function readNotes(directory: string): Note[] {
   return readdirSync(directory)
     .filter((file) => file.endsWith(`.db${NOTE_SUFFIX}`))
     .flatMap((file) => {
@@ -48,10 +46,7 @@ export function locateDatabase(
   mkdirSync(directory, { recursive: true, mode: 0o700 });
   const { name, address, uid } = identity;
   const notes = readNotes(directory);
-  const namesakes = notes.filter((note) => note.name === name);
-  const known =
-    namesakes.find((note) => uid !== null && note.uid === uid) ??
-    namesakes.find((note) => note.address === address && (uid === null || note.uid === null));
+  const known = recognize(identity, notes);
 
   const pathFor = (...parts: unknown[]) => {
     const hash = createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 12);

@@ -23,10 +23,10 @@ function defuse(text: string): string {
  * One alert for each severity that was announced. Labels are an alert's identity, so to swap one
  * for the other would say "resolved" at the moment that things got worse.
  */
-export function toAlerts(message: Message, { externalUrl, now }: Occasion) {
+export function toAlerts(message: Message, occasion: Occasion) {
   const finding = message.relapse?.finding ?? message.finding;
   const { kind, summary, evidence, resolution, resolvedAt } = finding;
-  const url = linkTo(finding, externalUrl);
+  const url = linkTo(finding, occasion);
   const lines = [...evidence.map(describeEvidence), resolution, noteOn(message)];
   const annotations = {
     summary: defuse(summary),
@@ -38,7 +38,7 @@ export function toAlerts(message: Message, { externalUrl, now }: Occasion) {
     letter.toUpperCase(),
   );
   const endsAt =
-    (message.status === 'resolved' ? resolvedAt : null) ?? toTimestamp(now + LIFETIME_MS);
+    (message.status === 'resolved' ? resolvedAt : null) ?? toTimestamp(occasion.now + LIFETIME_MS);
   // Alertmanager refuses an alert that ends before it starts, and `since` can be another clock's.
   const [startsAt] = [message.finding.since, message.finding.openedAt, endsAt].sort();
 

@@ -31,13 +31,13 @@ function markup(text: string) {
   return { type: 'mrkdwn', text: clip(text, MAX_TEXT_LENGTH), verbatim: true };
 }
 
-export function toSlack(message: Message, { externalUrl }: Occasion) {
+export function toSlack(message: Message, occasion: Occasion) {
   const { status, finding } = message;
   const heading =
     status === 'firing' ? HEADINGS[finding.severity] : ':white_check_mark: *Resolved*';
   const verdict = `${heading} in ${escape(finding.cluster)}: ${escape(finding.summary)}`;
   const details = status === 'firing' ? whatWeKnow(message) : howItEnded(message);
-  const links = link(linkTo(finding, externalUrl), 'Open in leasewatch');
+  const links = link(linkTo(finding, occasion), 'Open in leasewatch');
   const sections = [verdict, ...details, escape(noteOn(message) ?? ''), links];
 
   return {

@@ -1,6 +1,10 @@
+import { findingsAcross } from '@/lib/fleet/across';
 import { findingsQuery } from '@/lib/model/queries';
 import { json, route } from '@/lib/server/route';
 
-export const GET = route(findingsQuery, async ({ monitor, query }) =>
-  json(await monitor.archive.findings(query)),
+export const GET = route(
+  findingsQuery,
+  async ({ monitor, query }) => json(await monitor.archive.findings(query)),
+  async ({ views, undecided, query }) =>
+    json({ ...(await findingsAcross(views, query)), undecidedClusters: undecided }),
 );

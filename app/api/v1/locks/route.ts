@@ -1,4 +1,10 @@
+import { locksAcross } from '@/lib/fleet/across';
 import { locksQuery } from '@/lib/model/queries';
 import { json, route } from '@/lib/server/route';
 
-export const GET = route(locksQuery, ({ monitor, query }) => json(monitor.read.locks(query)));
+export const GET = route(
+  locksQuery,
+  ({ monitor, query }) => json(monitor.read.locks(query)),
+  ({ views, undecided, query }) =>
+    json({ ...locksAcross(views, query), undecidedClusters: undecided }),
+);

@@ -1,3 +1,4 @@
+import type { Refusal } from '@/lib/access/refusal';
 import { streamQuery } from '@/lib/model/queries';
 import { refuse, route } from '@/lib/server/route';
 
@@ -8,10 +9,22 @@ const headers = {
   'X-Accel-Buffering': 'no',
 };
 
-export const GET = route(streamQuery, ({ openStream, query, signal }) => {
-  const stream = openStream(query, signal);
+const VIEW_OF_ALL = {
+  status: 400,
+  code: 'ambiguous-cluster',
+  message: 'A stream with a limit is a view of one cluster. Give ?cluster=.',
+};
+
+function respond(stream: ReadableStream<Uint8Array> | Refusal): Response {
   return 'code' in stream ? refuse(stream) : new Response(stream, { headers });
-});
+}
+
+export const GET = route(
+  streamQuery,
+  ({ reach, monitor, query, signal }) => respond(reach.openStream(monitor, query, signal)),
+  ({ reach, query, signal }) =>
+    respond(query.limit === undefined ? reach.openStreamOfAll(query, signal) : VIEW_OF_ALL),
+);
 
 /** Without this, a HEAD would open a stream that nobody reads. */
 export function HEAD(): Response {

@@ -1,10 +1,11 @@
-import type { Finding } from '@/lib/model/finding';
-import { describeSource } from '@/lib/model/names';
-import type { Source } from '@/lib/model/source';
-import type { ClusterSummary } from '@/lib/model/view';
-import type { Status } from '@/lib/model/vocabulary';
-import { plural } from '@/lib/model/words';
-import type { Tone } from '../ui/tone';
+import type { Finding } from './finding';
+import { describeSource } from './names';
+import type { Source } from './source';
+import type { ClusterSummary } from './view';
+import type { Status } from './vocabulary';
+import { plural } from './words';
+
+export type Tone = 'ok' | 'warning' | 'critical' | 'neutral';
 
 export interface Verdict {
   tone: Tone;

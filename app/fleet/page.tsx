@@ -1,0 +1,1 @@
+export { FleetScreen as default } from '@/components/fleet/fleet-screen';

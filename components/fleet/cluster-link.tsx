@@ -1,0 +1,22 @@
+import type { ReactNode } from 'react';
+import type { FleetCluster } from '@/lib/model/fleet';
+import { AppLink } from '../ui/app-link';
+import type { Query } from '../url/paths';
+import { useHref } from '../url/use-href';
+
+interface Props {
+  cluster: Pick<FleetCluster, 'name' | 'instance'>;
+  to: string;
+  query?: Query | undefined;
+  className: string;
+  children: ReactNode;
+}
+
+/** Leads to a cluster's page on the instance that watches it. */
+export function ClusterLink({ cluster: { name, instance }, to, query, ...props }: Props) {
+  const href = useHref();
+  const whole = { ...query, cluster: name };
+  if (!instance) return <AppLink to={to} query={whole} {...props} />;
+  if (instance.url === null) return <span>{props.children}</span>;
+  return <a href={href(instance.url + (to === '/' ? '' : to), whole)} {...props} />;
+}

@@ -1,0 +1,26 @@
+import { usePathname, useRouter } from 'next/navigation';
+import { MINUTE_MS } from '@/lib/model/time';
+import { MAX_PAGE_SIZE } from '@/lib/model/vocabulary';
+import { useHref } from '../url/use-href';
+import { useFleet } from './use-fleet';
+
+/** Stays on the same screen, but leaves a lock or a finding, which the other cluster lacks. */
+export function ClusterSwitch({ cluster }: { cluster: string }) {
+  const { fleet } = useFleet({ watched: 'here', limit: MAX_PAGE_SIZE }, MINUTE_MS);
+  const [, screen = ''] = usePathname().split('/');
+  const router = useRouter();
+  const href = useHref();
+  const names = new Set([cluster, ...(fleet?.items ?? []).map(({ name }) => name)]);
+  return (
+    <select
+      aria-label="Cluster"
+      className="control max-w-44 min-w-0 truncate"
+      value={cluster}
+      onChange={({ target }) => router.push(href(`/${screen}`, { cluster: target.value }))}
+    >
+      {[...names].sort().map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}

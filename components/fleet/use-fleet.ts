@@ -1,0 +1,26 @@
+import useSWR from 'swr';
+import type { Fleet } from '@/lib/model/fleet';
+import { fetchJson, type FetchError } from '../live/fetch-json';
+import { noteServerTime } from '../live/server-clock';
+import { apiUrl, type Query } from '../url/paths';
+
+const POLL_MS = 2000;
+
+async function fetchFleet(url: string): Promise<Fleet> {
+  const fleet = await fetchJson<Fleet>(url);
+  noteServerTime(fleet.now);
+  return fleet;
+}
+
+export function useFleet(query: Query, pollMs = POLL_MS) {
+  const { data, error } = useSWR<Fleet, FetchError>(apiUrl('/fleet', query), fetchFleet, {
+    keepPreviousData: true,
+    dedupingInterval: 0,
+    refreshInterval: pollMs,
+    // The tab's title must stay true.
+    refreshWhenHidden: true,
+    onErrorRetry: (_error, _key, _config, retry) => setTimeout(() => void retry(), POLL_MS),
+  });
+  // The last answer may have been green, and says nothing of now.
+  return { fleet: error ? undefined : data, error };
+}

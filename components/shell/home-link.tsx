@@ -1,0 +1,16 @@
+import { Activity } from 'lucide-react';
+import { AppLink } from '../ui/app-link';
+
+/** Home is the fleet if this instance has several clusters, and else the overview of its one. */
+export function HomeLink() {
+  return (
+    <AppLink
+      to="/"
+      query={{ cluster: null }}
+      className="flex h-8 shrink-0 items-center gap-1.5 text-base font-semibold tracking-tight"
+    >
+      <Activity aria-hidden className="size-4.5 max-sm:w-6" />
+      <span className="max-sm:sr-only">leasewatch</span>
+    </AppLink>
+  );
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { ConfigError } from '@/lib/config/config-error';
+import type { CopyOptions } from '@/lib/config/flags';
+import { Catalog } from '@/lib/history/postgres/catalog';
+import { ClusterStore } from '@/lib/history/postgres/cluster-store';
+import { copyHistory } from '@/lib/history/postgres/copy';
+import { asRefusal } from '@/lib/history/postgres/refusal';
+import { Server } from '@/lib/history/postgres/server';
+import { Session } from '@/lib/history/postgres/session';
+import { dataDirectory, readNotes, type Note } from '@/lib/history/sqlite/data-dir';
+import { openFile } from '@/lib/history/sqlite/open';
+import { describeError } from '@/lib/model/errors';
+import { SECOND_MS } from '@/lib/model/time';
+import { EXIT, exit } from './lifetime';
+
+/** Copies each cluster's SQLite history into PostgreSQL. One that fails does not stop the rest. */
+export async function copyHistories({ dataDir, databaseUrl }: CopyOptions): Promise<void> {
+  const directory = dataDirectory(dataDir);
+  const notes = existsSync(directory) ? readNotes(directory) : [];
+  const histories = notes.filter(({ database }) => existsSync(database));
+  if (histories.length === 0) {
+    throw new ConfigError(`There is no history in ${directory}. Give the --data-dir that has it.`);
+  }
+
+  const catalog = new Catalog(new Server(databaseUrl));
+  const session = new Session(catalog.server);
+  await session.keep().catch((error: unknown) => {
+    const cause = describeError(error);
+    throw asRefusal(error) ?? new ConfigError(`PostgreSQL cannot be reached (${cause}).`);
+  });
+  setInterval(() => void session.keep().catch(() => undefined), SECOND_MS);
+
+  let code: number = EXIT.ok;
+  for (const note of histories) {
+    try {
+      const rows = await copyOne(note, new ClusterStore(catalog, note), session);
+      console.log(`Copied ${rows} rows of ${note.name} from ${note.database}.`);
+    } catch (error) {
+      const cause = describeError(asRefusal(error) ?? error);
+      console.error(`leasewatch: nothing of ${note.name} was copied. ${cause}`);
+      code = EXIT.cannotJudge;
+    }
+  }
+  await exit(code);
+}
+
+async function copyOne({ database }: Note, store: ClusterStore, session: Session): Promise<number> {
+  const file = await openFile(database);
+  try {
+    const id = await store.enrol();
+    await session.tryToLock([id]);
+    const run = await store.db.selectFrom('runs').select('start_at').limit(1).executeTakeFirst();
+    if (run || !session.holds(id)) {
+      throw new Error('PostgreSQL already has a history of it, and two cannot be merged.');
+    }
+    await store.claim();
+    return await copyHistory(file, store.db);
+  } finally {
+    await file.destroy();
+  }
+}

@@ -1,0 +1,67 @@
+// Questions that name no cluster, asked of all that a user may see.
+
+import type { Finding } from '@/lib/model/finding';
+import { positionOf } from '@/lib/model/finding-filter';
+import type { Lock } from '@/lib/model/lock';
+import { compareText, lockKey, type LockName } from '@/lib/model/names';
+import type { FindingsQuery, LocksQuery } from '@/lib/model/queries';
+import type { Page } from '@/lib/model/view';
+import type { ClusterView } from '@/lib/monitor/cluster-view';
+import { paginate } from '@/lib/monitor/paginate';
+
+/** By cluster, namespace and name. */
+export function locksAcross(views: ClusterView[], { cursor, ...query }: LocksQuery): Page<Lock> {
+  // A lock's key has no space, and a cluster's name may.
+  const [, afterKey, afterCluster = ''] = /^(\S*) (.*)$/s.exec(cursor ?? '') ?? [];
+  const rest: Lock[] = [];
+  let total = 0;
+  for (const { read } of views.toSorted((a, b) => compareText(a.read.cluster, b.read.cluster))) {
+    const order = compareText(read.cluster, afterCluster);
+    const limit = order < 0 ? 0 : query.limit + 1 - rest.length;
+    const page = read.locks({ ...query, limit, cursor: order === 0 ? afterKey : undefined });
+    rest.push(...page.items);
+    total += page.total;
+  }
+  return paginate(rest, query.limit, total, (lock) => `${lockKey(lock)} ${lock.cluster}`);
+}
+
+/** Newest first. */
+export async function findingsAcross(
+  views: ClusterView[],
+  query: FindingsQuery,
+): Promise<Page<Finding>> {
+  const oneMore = { ...query, limit: query.limit + 1 };
+  const pages = await Promise.all(views.map(({ archive }) => archive.findings(oneMore)));
+  const rest = pages
+    .flatMap(({ items }) => items)
+    .sort((a, b) => compareText(positionOf(b), positionOf(a)));
+  const total = pages.reduce((sum, page) => sum + page.total, 0);
+  return paginate(rest, query.limit, total, positionOf);
+}
+
+/** The clusters that have this lock now, or if none has, those that had it. */
+export function clustersWithLock(views: ClusterView[], name: LockName): Promise<string[]> {
+  return clustersWhere(
+    views,
+    ({ read }) => read.entry(lockKey(name))?.standing.exists === true,
+    ({ archive }) => archive.lock(name),
+  );
+}
+
+export function clustersWithFinding(views: ClusterView[], id: string): Promise<string[]> {
+  return clustersWhere(
+    views,
+    ({ lens }) => lens.openFindings().some((finding) => finding.id === id),
+    ({ archive }) => archive.finding(id),
+  );
+}
+
+async function clustersWhere(
+  views: ClusterView[],
+  hasNow: (view: ClusterView) => boolean,
+  findInHistory: (view: ClusterView) => Promise<object | undefined>,
+): Promise<string[]> {
+  const present = views.filter(hasNow);
+  const stored = present.length > 0 ? [] : await Promise.all(views.map(findInHistory));
+  return [...present, ...views.filter((_, index) => stored[index])].map(({ read }) => read.cluster);
+}

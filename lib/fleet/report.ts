@@ -1,0 +1,26 @@
+import { compareOpenFindings } from '@/lib/model/finding-order';
+import type { ClusterReport } from '@/lib/model/fleet';
+import { countActive, isBlind, judgeCluster, leaseSourcesFor } from '@/lib/model/verdict';
+import type { Reader } from '@/lib/monitor/reader';
+import { summarize } from '@/lib/monitor/summarize';
+
+const MAX_FINDINGS = 10;
+
+/** A cluster's row on the fleet screen, with the verdict that its own overview gives. */
+export function reportOn({ lens }: Reader): ClusterReport {
+  const summary = summarize(lens, undefined);
+  const open = lens.openFindings().sort(compareOpenFindings);
+  const { tone, text } = judgeCluster(summary, open, null);
+  const isUnseen = leaseSourcesFor(summary, null).some(isBlind);
+  return {
+    state: isUnseen && tone === 'neutral' ? 'unknown' : tone,
+    verdict: text,
+    elections: isUnseen ? null : countActive(summary.locks.election),
+    nodes: isUnseen ? null : countActive(summary.locks.node),
+    openFindings: summary.openFindings,
+    findings: open
+      .filter(({ parentId, severity }) => parentId === null && severity !== 'advice')
+      .slice(0, MAX_FINDINGS)
+      .map(({ id, kind, severity, summary, since }) => ({ id, kind, severity, summary, since })),
+  };
+}

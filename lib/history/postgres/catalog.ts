@@ -1,0 +1,89 @@
+// The schema `leasewatch` lists the clusters. Each has a schema of its own for its history, with
+// the tables that its SQLite file would have.
+
+import { sql, type Generated, type Kysely, type Migration } from 'kysely';
+import { recognize, type ClusterIdentity } from '../cluster-identity';
+import { MIGRATIONS } from '../migrate';
+import { openSchema } from './adapter';
+import { migrateSchema } from './migrate-schema';
+import type { Server } from './server';
+
+export const CATALOG_SCHEMA = 'leasewatch';
+
+interface CatalogTables {
+  clusters: ClusterIdentity & {
+    id: Generated<number>;
+    /** The process that last began to record it, and so the only one that may write. */
+    recorder: string | null;
+  };
+  /** What each cluster's recorder last said of it, for the fleet screens of other instances. */
+  reports: { cluster_id: number; reported_at: Date; url: string | null; body: string };
+}
+
+const CATALOG_MIGRATIONS: Record<string, Migration> = {
+  '0001-initial': {
+    async up({ schema }) {
+      await schema
+        .createTable('clusters')
+        .addColumn('id', 'serial', (column) => column.primaryKey())
+        .addColumn('name', 'text', (column) => column.notNull())
+        .addColumn('address', 'text', (column) => column.notNull())
+        .addColumn('uid', 'text')
+        .addColumn('recorder', 'text')
+        .execute();
+      await schema
+        .createTable('reports')
+        .addColumn('cluster_id', 'integer', (column) =>
+          column.primaryKey().references('clusters.id').onDelete('cascade'),
+        )
+        .addColumn('reported_at', 'timestamptz', (column) => column.notNull())
+        .addColumn('url', 'text')
+        .addColumn('body', 'text', (column) => column.notNull())
+        .execute();
+    },
+  },
+};
+
+export const schemaOf = (clusterId: number) => `${CATALOG_SCHEMA}_${clusterId}`;
+
+export class Catalog {
+  readonly db: Kysely<CatalogTables>;
+  private migrated: Promise<void> | null = null;
+
+  constructor(readonly server: Server) {
+    this.db = openSchema(server, () => CATALOG_SCHEMA);
+  }
+
+  /** Returns the cluster's id, once its schema is ready. */
+  async enrol(identity: ClusterIdentity): Promise<number> {
+    await this.migrate();
+    const id = await this.db.transaction().execute(async (db) => {
+      // Two replicas that start together must come away with one id.
+      await sql`lock table ${sql.id(CATALOG_SCHEMA, 'clusters')} in share row exclusive mode`.execute(
+        db,
+      );
+      const { name, address, uid } = identity;
+      const namesakes = db.selectFrom('clusters').selectAll().where('name', '=', name);
+      const known = recognize(identity, await namesakes.orderBy('id', 'desc').execute());
+      if (!known) {
+        const insert = db.insertInto('clusters').values({ name, address, uid }).returning('id');
+        return (await insert.executeTakeFirstOrThrow()).id;
+      }
+      const learnt = { address, uid: uid ?? known.uid };
+      await db.updateTable('clusters').set(learnt).where('id', '=', known.id).execute();
+      return known.id;
+    });
+    await migrateSchema(this.server, schemaOf(id), MIGRATIONS);
+    return id;
+  }
+
+  migrate(): Promise<void> {
+    this.migrated ??= migrateSchema(this.server, CATALOG_SCHEMA, CATALOG_MIGRATIONS).catch(
+      (error: unknown) => {
+        this.migrated = null;
+        throw error;
+      },
+    );
+    return this.migrated;
+  }
+}

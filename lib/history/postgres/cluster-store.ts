@@ -1,0 +1,62 @@
+import { randomUUID } from 'node:crypto';
+import { CompiledQuery, type DatabaseConnection } from 'kysely';
+import type { ClusterIdentity } from '../cluster-identity';
+import type { Store } from '../open-store';
+import type { Database } from '../schema';
+import { HistoryUnavailable } from '../unavailable';
+import { openSchema } from './adapter';
+import { CATALOG_SCHEMA, schemaOf, type Catalog } from './catalog';
+
+const STILL_OURS = `select 1 from ${CATALOG_SCHEMA}.clusters where id = $1 and recorder = $2 for share`;
+
+/**
+ * One cluster's history in PostgreSQL. A replica can lose its advisory lock without knowing, as
+ * when it is paused, so each transaction first checks that nobody has claimed the store since.
+ */
+export class ClusterStore implements Store {
+  readonly path = 'PostgreSQL';
+  readonly fault = null;
+  readonly db: Database;
+  /** Null until PostgreSQL has been reached. */
+  id: number | null = null;
+  onDeposed: (() => void) | undefined;
+  private readonly token = randomUUID();
+
+  constructor(
+    readonly catalog: Catalog,
+    private readonly identity: ClusterIdentity,
+  ) {
+    this.db = openSchema(
+      catalog.server,
+      () => schemaOf(this.enrolledId),
+      (connection) => this.fence(connection),
+    );
+  }
+
+  async enrol(): Promise<number> {
+    return (this.id ??= await this.catalog.enrol(this.identity));
+  }
+
+  /** For the holder of the advisory lock. It waits for the last recorder's open transactions. */
+  async claim(): Promise<void> {
+    await this.catalog.db
+      .updateTable('clusters')
+      .set({ recorder: this.token })
+      .where('id', '=', this.enrolledId)
+      .execute();
+  }
+
+  private get enrolledId(): number {
+    if (this.id === null)
+      throw new HistoryUnavailable(this.catalog.server.fault ?? 'not connected yet');
+    return this.id;
+  }
+
+  private async fence(connection: DatabaseConnection): Promise<void> {
+    const query = CompiledQuery.raw(STILL_OURS, [this.id, this.token]);
+    const { rows } = await connection.executeQuery(query);
+    if (rows.length > 0) return;
+    this.onDeposed?.();
+    throw new Error('another replica records this cluster');
+  }
+}

@@ -1,0 +1,130 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { T0 } from '@/testing/objects';
+import { createDatabase, query } from '@/testing/postgres';
+import { remember, scratchDirectory } from '@/testing/remembered';
+import { Scenario } from '@/testing/scenario';
+import { databaseUrl, openTestStore } from '@/testing/stores';
+import { MIGRATIONS } from '../migrate';
+import { recallFrom } from '../open-store';
+import { openFile, openInMemory } from '../sqlite/open';
+import { Catalog, schemaOf } from './catalog';
+import { ClusterStore } from './cluster-store';
+import { copyHistory } from './copy';
+import { asRefusal } from './refusal';
+import { Server } from './server';
+import { Session } from './session';
+
+const KIND = { name: 'kind', address: 'here', uid: 'one' };
+const RUN = { start_at: 1, end_at: 2, sources: '[]', last_renewals: '{}' };
+
+function connect(url) {
+  const catalog = new Catalog(new Server(url));
+  onTestFinished(() => catalog.server.close());
+  return catalog;
+}
+
+test('replicas that start together on an empty database agree on each cluster', async () => {
+  const url = await createDatabase(databaseUrl);
+  const namesake = { ...KIND, address: 'there', uid: 'two' };
+  const ids = await Promise.all(
+    [KIND, KIND, { ...KIND, uid: null }, namesake].map((each) => connect(url).enrol(each)),
+  );
+  expect(ids.map((id) => id === ids[0])).toEqual([true, true, true, false]);
+});
+
+test('a schema that a newer leasewatch wrote is refused', async () => {
+  const store = await openTestStore();
+  await query(databaseUrl, `insert into ${schemaOf(store.id)}.migrations values ('0999-x', '')`);
+  await expect(store.catalog.enrol(store.identity)).rejects.toThrow('written by a newer');
+});
+
+test.each([
+  ['a wrong password', { password: 'hunter2' }, 'Check the user and password'],
+  ['a missing database', { pathname: '/nothing' }, 'Create the database first'],
+])('%s is a refusal that does not quote the URL', async (_name, change, remedy) => {
+  const url = Object.assign(new URL(databaseUrl), change);
+  const { message } = await connect(url.href).enrol(KIND).catch(asRefusal);
+  expect(message).toContain(remedy);
+  expect(message).not.toContain(url.password);
+});
+
+test('one session at a time holds a cluster, until it closes', async () => {
+  const { id, catalog } = await openTestStore();
+  const [first, second] = [new Session(catalog.server), new Session(catalog.server)];
+  for (const session of [first, second]) {
+    await session.keep();
+    await session.tryToLock([id]);
+  }
+  expect([first.holds(id), second.holds(id)]).toEqual([true, false]);
+  first.close();
+  await vi.waitUntil(() => second.tryToLock([id]).then(() => second.holds(id)), 20_000);
+  second.close();
+});
+
+test('once another replica has claimed a store, the first can write no more', async () => {
+  const first = await openTestStore();
+  first.onDeposed = vi.fn();
+  const second = new ClusterStore(first.catalog, first.identity);
+  await second.enrol();
+  await second.claim();
+
+  const write = ({ db }) =>
+    db.transaction().execute((each) => each.insertInto('runs').values(RUN).execute());
+  await expect(write(first)).rejects.toThrow('another replica records');
+  expect(first.onDeposed).toHaveBeenCalledOnce();
+  await write(second);
+  expect(await first.db.selectFrom('runs').selectAll().execute()).toEqual([RUN]);
+});
+
+test('a NUL in a holder or a search, which PostgreSQL cannot store, stops nothing', async () => {
+  const cluster = new Scenario();
+  const web = cluster.elector('web', { holder: 'a\0b' });
+  const past = await remember(cluster);
+  cluster.start().wait(30);
+  web.stop();
+  await past.wait(30);
+  expect((await past.findings({ q: '\0', namespace: '\0' })).total).toBe(0);
+  expect((await past.of('web')).terms).toMatchObject([{ holder: 'a\0b' }]);
+  expect(past.history.storage.state).toBe('saving');
+});
+
+async function shownFrom(store) {
+  const cluster = new Scenario({ startedAt: T0 + 3_600_000 });
+  cluster.restart(await recallFrom(store), () => undefined);
+  const past = await remember(cluster, { store });
+  const { items } = await past.findings();
+  return {
+    history: await past.of('web', { from: T0 }),
+    incident: await past.archive.incident(items[0]),
+    outbox: await store.db.selectFrom('outbox').select('body').orderBy('body').execute(),
+  };
+}
+
+test.each(Object.keys(MIGRATIONS))('a copy of a file of schema %s shows the same', async (name) => {
+  const path = join(scratchDirectory(), 'history.db');
+  writeFileSync(path, gunzipSync(readFileSync(`testing/databases/${name}.db.gz`)));
+  const file = { db: await openFile(path), path, fault: null };
+  const store = await openTestStore();
+  await copyHistory(file.db, store.db);
+
+  const shown = await shownFrom(store);
+  expect(shown.history.terms).toHaveLength(2);
+  expect(shown).toEqual(await shownFrom(file));
+  await file.db.destroy();
+});
+
+test('a copy takes every page of a table, and leaves nothing if a row fails', async () => {
+  const file = await openInMemory();
+  const rows = Array.from({ length: 2500 }, (_, at) => ({ lock_id: at % 7, abnormal: 0, at }));
+  await file.insertInto('renewals').values(rows).execute();
+  await file.insertInto('runs').values(RUN).execute();
+  expect(await copyHistory(file, (await openTestStore()).db)).toBe(2501);
+
+  const { db } = await openTestStore();
+  await db.insertInto('runs').values(RUN).execute();
+  await expect(copyHistory(file, db)).rejects.toThrow('duplicate key');
+  expect(await db.selectFrom('renewals').selectAll().execute()).toEqual([]);
+});

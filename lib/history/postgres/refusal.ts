@@ -1,0 +1,19 @@
+import pg from 'pg';
+import { ConfigError } from '@/lib/config/config-error';
+
+/** By SQLSTATE. */
+const REMEDIES: Record<string, string> = {
+  '28000': 'Check the user in --database-url, and pg_hba.conf.',
+  '28P01': 'Check the user and password in --database-url.',
+  '3D000': 'Create the database first.',
+  '42501': 'The user needs CREATE on the database, and to own the schemas that leasewatch made.',
+  '42704': 'It must be version 14 or later.',
+};
+
+/** The error to stop with if waiting would not mend this one, or else null. */
+export function asRefusal(error: unknown): ConfigError | null {
+  if (error instanceof ConfigError) return error;
+  if (!(error instanceof pg.DatabaseError)) return null;
+  const remedy = REMEDIES[error.code ?? ''];
+  return remedy ? new ConfigError(`PostgreSQL refused us (${error.message}). ${remedy}`) : null;
+}

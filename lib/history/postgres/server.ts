@@ -1,0 +1,74 @@
+import pg from 'pg';
+import { describeError } from '@/lib/model/errors';
+import { SECOND_MS } from '@/lib/model/time';
+import { HistoryUnavailable } from '../unavailable';
+import { asRefusal } from './refusal';
+
+const POOL_SIZE = 8;
+const POOL_PATIENCE_MS = 10 * SECOND_MS;
+const QUERY_PATIENCE_MS = 60 * SECOND_MS;
+
+/** How long PostgreSQL waits for a replica that has fallen silent, before it frees its locks. */
+export const SILENCE_LIMIT_MS = 6 * SECOND_MS;
+
+/** One PostgreSQL database, and the connections that all clusters share. */
+export class Server {
+  /** Why it cannot be reached, while it cannot. Queries then fail at once. */
+  fault: string | null = null;
+  private readonly config: pg.ClientConfig;
+  private readonly pool: pg.Pool;
+  private readonly lent = new Set<pg.PoolClient>();
+
+  constructor(url: string) {
+    const address = new URL(url);
+    // So that `sslmode` means what it means to psql.
+    if (address.searchParams.has('sslmode')) address.searchParams.set('uselibpqcompat', 'true');
+    const types = new pg.TypeOverrides();
+    types.setTypeParser(pg.types.builtins.INT8, Number);
+    this.config = {
+      connectionString: address.href,
+      fallback_application_name: 'leasewatch',
+      idle_in_transaction_session_timeout: SILENCE_LIMIT_MS,
+      types,
+    };
+    this.pool = new pg.Pool({
+      ...this.config,
+      max: POOL_SIZE,
+      connectionTimeoutMillis: POOL_PATIENCE_MS,
+      query_timeout: QUERY_PATIENCE_MS,
+    });
+    // A broken connection also fails its next query, and that is where it is dealt with.
+    this.pool.on('error', () => undefined);
+    this.pool.on('connect', (client) => client.on('error', () => undefined));
+  }
+
+  /** A connection outside the pool, not yet opened. */
+  createClient(patienceMs: number): pg.Client {
+    const patience = { connectionTimeoutMillis: patienceMs, query_timeout: patienceMs };
+    return new pg.Client({ ...this.config, ...patience });
+  }
+
+  async borrow(): Promise<pg.PoolClient> {
+    if (this.fault !== null) throw new HistoryUnavailable(this.fault);
+    const client = await this.pool.connect().catch((error: unknown) => {
+      throw asRefusal(error) ?? new HistoryUnavailable(describeError(error));
+    });
+    this.lent.add(client);
+    return client;
+  }
+
+  giveBack(client: pg.PoolClient, { isBroken }: { isBroken: boolean }): void {
+    if (this.lent.delete(client)) client.release(isBroken);
+  }
+
+  /** Also fails the queries that are waiting for it, since alerts wait for those. */
+  noteFault(error: unknown): void {
+    this.fault = describeError(error);
+    for (const client of this.lent) this.giveBack(client, { isBroken: true });
+  }
+
+  close(): void {
+    this.noteFault('leasewatch is stopping');
+    void this.pool.end();
+  }
+}

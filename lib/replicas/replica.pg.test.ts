@@ -1,0 +1,233 @@
+// Two replicas on one real database. Each has its own simulated view of the same events, a moment
+// apart, so their engines mint different ids and see terms start at different times.
+
+import { randomUUID } from 'node:crypto';
+import fc from 'fast-check';
+import { pino } from 'pino';
+import { expect, onTestFinished, test } from 'vitest';
+import { Lens } from '@/lib/access/lens';
+import { Catalog } from '@/lib/history/postgres/catalog';
+import { ClusterStore } from '@/lib/history/postgres/cluster-store';
+import { Server } from '@/lib/history/postgres/server';
+import { findingsQuery } from '@/lib/model/queries';
+import { Archive } from '@/lib/monitor/archive';
+import { Reader } from '@/lib/monitor/reader';
+import { T0 } from '@/testing/objects';
+import { Scenario } from '@/testing/scenario';
+import { databaseUrl } from '@/testing/stores';
+import { Replica } from './replica';
+
+const WEB = { namespace: 'apps', name: 'web' };
+
+function createReplica(name, lagMs) {
+  const server = new Server(databaseUrl);
+  const cluster = new Scenario({ startedAt: T0 + lagMs });
+  const { engine } = cluster;
+  const now = () => cluster.now;
+  const streamed = [];
+  const replica = new Replica(
+    {
+      ...{ engine, now, restored: [], retentionMs: 1e12, logger: pino({ level: 'silent' }) },
+      ...{ outboxes: [], notifyAfterMs: 0, externalUrl: '', findingById: null },
+      show: (change) => change.type === 'finding' && streamed.push(change.finding),
+    },
+    new ClusterStore(new Catalog(server), { name, address: '', uid: null }),
+  );
+  const lens = new Lens(engine, 'everything', replica.findings);
+  const archive = new Archive(replica.history, new Reader(lens, now, () => null));
+  cluster.onChange = (change) => replica.note(change);
+  const electors = ['web', 'api', 'cron'].map((each) => cluster.elector(each));
+  cluster.start();
+  return {
+    ...{ cluster, electors, web: electors[0], replica, server, archive, streamed },
+    open: () => lens.openFindings().map(({ id }) => id),
+    findings: async () => (await archive.findings(findingsQuery.parse({ state: 'all' }))).items,
+    history: () => archive.lockHistory(WEB, { from: T0 }),
+  };
+}
+
+async function twoReplicas() {
+  const name = randomUUID();
+  const [a, b] = [createReplica(name, 0), createReplica(name, 230)];
+  const close = () => [a, b].forEach(({ server }) => server.fault === null && server.close());
+  const stage = { a, b, living: [a, b], holder: a, close };
+  stage.all = (act) => stage.living.forEach(act);
+  stage.wait = async (seconds) => {
+    for (const each of stage.living) {
+      each.cluster.wait(seconds);
+      await each.replica.step(() => stage.holder === each);
+      await each.replica.history.save();
+    }
+  };
+  stage.killRecorder = () => Object.assign(stage, { living: [b], holder: null });
+  await stage.wait(1);
+  await stage.wait(60);
+  return stage;
+}
+
+async function staged() {
+  const stage = await twoReplicas();
+  onTestFinished(stage.close);
+  return stage;
+}
+
+const kinds = (findings) => findings.map(({ kind, resolvedAt }) => [kind, resolvedAt !== null]);
+const endings = ({ terms }) => terms.map(({ holder, ending }) => `${holder} ${ending}`);
+
+test("a standby shows the recorder's findings and terms, and never an id of its own", async () => {
+  const { a, b, all, wait } = await staged();
+  all(({ web }) => web.stop());
+  await wait(30);
+  expect([a.replica.role, b.replica.role]).toEqual(['recorder', 'standby']);
+  expect(b.cluster.engine.ledger.open()[0].id).not.toBe(a.open()[0]);
+  expect(b.open()).toEqual(a.open());
+  expect(await b.findings()).toEqual(await a.findings());
+  const ids = (await a.findings()).map(({ id }) => id);
+  expect(ids).toEqual(expect.arrayContaining(b.streamed.map(({ id }) => id)));
+
+  const [own, followed] = [await a.history(), await b.history()];
+  expect(followed.terms).toEqual(own.terms);
+  const gaps = ({ renewals }) => renewals.flatMap(({ gapMs }) => gapMs ?? []);
+  expect(gaps(followed)).toEqual(gaps(own));
+});
+
+test('a takeover keeps the id of an open finding, and leaves no blind period', async () => {
+  const stage = await staged();
+  const { a, b, all, wait } = stage;
+  all(({ web }) => web.stop());
+  await wait(30);
+  const [id] = a.open();
+  stage.killRecorder();
+  await wait(6);
+  stage.holder = b;
+  await wait(1);
+  expect(b.open()).toEqual([id]);
+
+  b.web.acquire('b');
+  await wait(10);
+  expect(kinds(await b.findings())).toEqual([
+    ['leaderless', true],
+    ['renewal-late', true],
+  ]);
+  expect((await b.findings())[0].id).toBe(id);
+  const history = await b.history();
+  expect(endings(history)).toEqual(['a expired', 'b null']);
+  expect(history.blind).toEqual([]);
+});
+
+test('a stall keeps its id and its children across a takeover', async () => {
+  const stage = await staged();
+  const { a, b, all, wait } = stage;
+  all(({ cluster }) => cluster.elector('bystander'));
+  await wait(20);
+  all(({ electors }) => electors.forEach((each) => each.stop()));
+  await wait(9);
+  all(({ electors }) => electors.forEach((each) => each.resume()));
+  await wait(5);
+  const before = await a.findings();
+  expect(kinds(before)).toContainEqual(['shared-stall', false]);
+
+  stage.killRecorder().holder = b;
+  await wait(1);
+  await wait(90);
+  const family = (findings) => findings.map(({ id, parentId }) => [id, parentId]);
+  expect(family(await b.findings())).toEqual(family(before));
+  expect(b.open()).toEqual([]);
+});
+
+test('a finding that only the recorder saw is not lost by a standby that was blind', async () => {
+  const stage = await staged();
+  const { a, b, all, wait } = stage;
+  b.cluster.disconnect();
+  all(({ web }) => web.stop());
+  await wait(28);
+  const ids = a.open();
+  stage.killRecorder().holder = b;
+  await wait(1);
+  b.cluster.start();
+  await wait(90);
+  expect(ids).toHaveLength(1);
+  expect(b.open()).toEqual(ids);
+});
+
+test.each([
+  ['the recorder', 'a'],
+  ['the standby, if the recorder died in it', 'b'],
+])('after an outage, history catches up from %s', async (_name, survivor) => {
+  const stage = await staged();
+  const { a, b, all, wait } = stage;
+  all(({ server }) => server.noteFault('gone'));
+  await wait(1);
+  all(({ web }) => web.stop());
+  await wait(30);
+  expect([a.replica.role, b.replica.role]).toEqual(['recorder', 'stand-in']);
+  for (const each of [a, b]) {
+    expect(each.replica.history.storage.state).toBe('failing');
+    expect(kinds(await each.findings())[0]).toEqual(['leaderless', false]);
+  }
+  const ids = stage[survivor].open();
+
+  all(({ server }) => (server.fault = null));
+  if (survivor === 'b') stage.killRecorder().holder = b;
+  await expect
+    .poll(async () => (await wait(1), stage[survivor].replica.history.storage.state), {
+      timeout: 30_000,
+    })
+    .toBe('saving');
+  await wait(3);
+  expect(b.open()).toEqual(ids);
+  const stored = await b.replica.store.db.selectFrom('findings').select('kind').execute();
+  expect(stored.map(({ kind }) => kind).sort()).toEqual(['leaderless', 'renewal-late']);
+  expect(await b.history()).toMatchObject({ terms: [{ ending: 'expired' }], blind: [] });
+});
+
+test('a recorder that lost its lock without knowing writes nothing more, and stands by', async () => {
+  const stage = await staged();
+  const { a, b, all, wait } = stage;
+  stage.holder = b;
+  await wait(1);
+  all(({ web }) => web.stop());
+  await wait(30);
+  await wait(3);
+  expect([a.replica.role, b.replica.role]).toEqual(['standby', 'recorder']);
+  expect(a.open()).toEqual(b.open());
+  expect(await a.findings()).toHaveLength(2);
+});
+
+test('whenever the recorder dies, the record is as if one replica had seen it all', async () => {
+  const steps = {
+    stop: ({ web }) => web.stop(),
+    resume: ({ web }) => web.resume(),
+    release: ({ web }) => web.release(),
+    a: ({ web }) => web.acquire('a'),
+    b: ({ web }) => web.acquire('b'),
+  };
+  const step = fc.tuple(fc.constantFrom(...Object.keys(steps)), fc.constantFrom(3, 9, 30));
+  const some = fc.array(step, { maxLength: 3 });
+  await fc.assert(
+    fc.asyncProperty(some, some, some, async (...phases) => {
+      const stage = await twoReplicas();
+      const { b, all, wait } = stage;
+      const seen = new Map();
+      const note = b.cluster.onChange;
+      b.cluster.onChange = (change) => {
+        if (change.type === 'finding') seen.set(change.finding.id, change.finding);
+        note(change);
+      };
+      for (const [index, phase] of phases.entries()) {
+        if (index === 1) stage.killRecorder();
+        if (index === 2) stage.holder = b;
+        for (const [name, seconds] of phase) {
+          all(steps[name]);
+          await wait(seconds);
+        }
+      }
+      await wait(1);
+      expect(kinds(await b.findings()).sort()).toEqual(kinds([...seen.values()]).sort());
+      const terms = b.cluster.engine.locks.get('apps/web').lock.terms.recent;
+      expect(endings(await b.history())).toEqual(endings({ terms }));
+      stage.close();
+    }),
+    { numRuns: 15 },
+  );
+});

@@ -1,0 +1,194 @@
+import type { Change } from '@/lib/engine/messages';
+import type { ClusterStore } from '@/lib/history/postgres/cluster-store';
+import { describeError } from '@/lib/model/errors';
+import { SECOND_MS } from '@/lib/model/time';
+import type { ReplicaRole } from '@/lib/model/status';
+import type { Duty, DutyParts } from '@/lib/monitor/duty';
+import type { Posting } from '@/lib/notify/board';
+import type { Courier } from '@/lib/notify/courier';
+import { Docket } from './docket';
+import { Herald } from './herald';
+import { latestTerms } from './join-terms';
+import { Mirror, OVERLAP_MS, type Recorded } from './mirror';
+import { SharedHistory } from './shared-history';
+
+/** A recorder that is silent for this long still holds its lock, so it cannot be writing. */
+const STALE_MS = 15 * SECOND_MS;
+const READ_OUTBOX_MS = 3 * SECOND_MS;
+
+/** One cluster, as one of the replicas that watch it. */
+export class Replica implements Duty {
+  role: ReplicaRole = 'standby';
+  readonly history: SharedHistory;
+  readonly findings: Docket;
+  private readonly herald: Herald;
+  private mirror: Mirror;
+  /** The findings that were open when we were cut off. Null while we are not. */
+  private idsBeforeOutage: Set<string> | null = null;
+  private outboxReadAt = -Infinity;
+  private stepping: Promise<void> | null = null;
+  private isStopped = false;
+
+  constructor(
+    private readonly parts: DutyParts,
+    readonly store: ClusterStore,
+  ) {
+    const { engine, restored } = parts;
+    this.history = new SharedHistory(engine, store, parts);
+    this.findings = new Docket(engine, restored);
+    this.herald = new Herald(parts, { ...parts, history: this.history }, store);
+    this.mirror = new Mirror(store.db);
+    store.onDeposed = () => this.standBy();
+  }
+
+  get couriers(): Courier[] {
+    return this.herald.couriers;
+  }
+
+  get fault(): string | null {
+    return this.herald.fault;
+  }
+
+  start(): void {
+    this.history.start();
+  }
+
+  note(change: Change): void {
+    if (change.type !== 'finding') {
+      this.history.note(change);
+      this.parts.show(change);
+      return;
+    }
+    const posting = this.findings.note(change);
+    if (this.role === 'standby') this.herald.note(posting);
+    else this.publish(posting);
+  }
+
+  /** Brings our role up to date with the database. It never rejects. */
+  step(holdsLock: () => boolean): Promise<void> {
+    if (this.isStopped) return Promise.resolve();
+    this.stepping ??= this.advance(holdsLock)
+      .catch((error: unknown) =>
+        this.cutOff(`PostgreSQL cannot be used (${describeError(error)}).`),
+      )
+      .finally(() => (this.stepping = null));
+    return this.stepping;
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.stepping;
+    await this.herald.stop();
+    await this.history.close();
+  }
+
+  private async advance(holdsLock: () => boolean): Promise<void> {
+    const { fault } = this.store.catalog.server;
+    if (this.role !== 'standby') for (const each of this.findings.expire()) this.publish(each);
+    if (this.role === 'recorder') this.findings.forgetEndedBefore(Infinity);
+    if (fault !== null) return this.cutOff(`PostgreSQL cannot be reached (${fault}).`);
+    // A recorder goes on until a write is refused, which is how it learns of its successor.
+    if (this.role === 'recorder') return this.endOutageOnceWritten();
+
+    await this.store.enrol();
+    if (holdsLock()) return this.takeOver();
+    const recorded = await this.mirror.read();
+    if (this.mirror.silenceMs < STALE_MS) return this.follow(recorded);
+    this.cutOff('The replica that records this cluster has stopped writing.');
+  }
+
+  private async endOutageOnceWritten(): Promise<void> {
+    if (!this.idsBeforeOutage) return;
+    // An empty transaction, which is refused if we were deposed meanwhile.
+    await this.store.db
+      .transaction()
+      .execute(() => Promise.resolve())
+      .catch((error: unknown) => {
+        if (this.role === 'recorder') throw error;
+      });
+    this.endOutage();
+  }
+
+  private async follow({ until, findings }: Recorded): Promise<void> {
+    if (this.role !== 'standby') this.standBy();
+    this.endOutage();
+    if (until !== null) {
+      this.history.follow(until);
+      this.findings.forgetEndedBefore(until - OVERLAP_MS);
+    }
+    for (const posting of this.findings.changesTo(findings)) this.show(posting);
+
+    if (performance.now() - this.outboxReadAt < READ_OUTBOX_MS) return;
+    this.outboxReadAt = performance.now();
+    await this.herald.follow();
+  }
+
+  private async takeOver(): Promise<void> {
+    const { store, parts } = this;
+    await store.claim();
+    const recorded = await this.mirror.read();
+    const terms = await latestTerms(store.db);
+    const outboxes = await this.herald.load(parts.now() - parts.retentionMs);
+
+    this.history.takeOver(recorded.until ?? 0, terms);
+    this.speakForOurselves(recorded);
+    this.herald.takeOver(outboxes, this.findings.postings);
+    this.become('recorder', 'This replica records and notifies.');
+    this.endOutage();
+  }
+
+  private cutOff(cause: string): void {
+    const { findings, history } = this;
+    history.noteOutage(`${cause} New history waits in memory, and critical alerts still go out.`);
+    if (this.idsBeforeOutage) return;
+    this.idsBeforeOutage = new Set(findings.open().map(({ id }) => id));
+
+    if (this.role === 'recorder') {
+      // Queries can now see only the queues.
+      for (const posting of findings.postings) history.note({ type: 'finding', ...posting });
+      return;
+    }
+    this.speakForOurselves(this.mirror.recorded);
+    this.herald.standIn(findings.postings);
+    this.become('stand-in', 'This replica sends critical alerts until it hears from a recorder.');
+  }
+
+  private standBy(): void {
+    if (this.role === 'standby') return;
+    if (this.role === 'recorder') this.mirror = new Mirror(this.store.db);
+    this.herald.retire(this.idsBeforeOutage);
+    this.history.standBy();
+    this.history.forgetFindings();
+    this.findings.disinherit();
+    this.become('standby', 'Another replica records and notifies.');
+    this.endOutage();
+  }
+
+  private endOutage(): void {
+    this.idsBeforeOutage = null;
+    this.history.noteOutage(null);
+  }
+
+  private speakForOurselves({ until, findings }: Recorded): void {
+    const postings = this.findings.takeOver(findings, until ?? 0);
+    this.history.forgetFindings();
+    for (const posting of postings) this.history.note({ type: 'finding', ...posting });
+    for (const posting of this.findings.changesTo([...findings, ...postings])) this.show(posting);
+  }
+
+  private publish(posting: Posting): void {
+    this.history.note({ type: 'finding', ...posting });
+    this.herald.note(posting);
+    this.show(posting);
+  }
+
+  private show(posting: Posting): void {
+    this.findings.show(posting);
+    this.parts.show({ type: 'finding', ...posting });
+  }
+
+  private become(role: ReplicaRole, news: string): void {
+    this.role = role;
+    this.parts.logger.info(news);
+  }
+}
