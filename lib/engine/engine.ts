@@ -330,7 +330,7 @@ export class Engine {
   }
 
   private receipt(sight: Sight, observed = sight.sees): Receipt {
-    const notBefore = sight.lastBlind?.start ?? -Infinity;
+    const notBefore = observed ? sight.seenUntil : (sight.lastBlind?.start ?? -Infinity);
     return { at: this.now, observed, notBefore, serverOffsetMs: this.serverOffsetMs };
   }
 

@@ -1,4 +1,4 @@
-// A slice of what bench/faults.ts runs for 1,000 hours. A seed that fails there is added here.
+// A slice of what `npm run bench -- faults` runs for 1,000 hours. A seed that fails there is added here.
 
 import { describe, expect, test } from 'vitest';
 import { audit } from '@/testing/simulation/audit';
@@ -12,6 +12,8 @@ test.each([
   ['a release after a late gap that a reset left unmeasured is gave-up', 163, 20],
   ['a release that a lagging watch brings late is no give-up', 207, 34],
   ['a watch that moves but stays behind a direct read makes no stall', 408, 47],
+  ['a takeover after an acquire that was held up is no preemption', 519, 51],
+  ['a takeover is no preemption if the two stamps say that the lease ran out', 527, 4],
 ])('%s', (_name, seed, minutes) => {
   expect(audit(simulate(seed, { minutes })).faults).toEqual([]);
 });

@@ -32,7 +32,8 @@ export function judgeEnding(departure: Departure): Ending {
     const lastedMs = thresholds.durationMs - RECEIPT_TOLERANCE_MS;
     if (silenceMs >= lastedMs) return 'expired';
     // To say that a valid lease was taken, we must be sure of when it was last renewed.
-    if (at - silence.earliest < lastedMs) return 'preempted';
+    const stampsDisagree = !silence.received && (departure.stampedMs ?? 0) >= lastedMs;
+    if (at - silence.earliest < lastedMs && !stampsDisagree) return 'preempted';
     return silence.received ? 'expired' : 'unobserved';
   }
 

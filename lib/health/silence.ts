@@ -34,8 +34,8 @@ export class Silence {
     this.unbroken = this.received = observed;
   }
 
-  static afterWrite(at: number, writeDelayMs = 0): Silence {
-    return Object.assign(new Silence(at, at, true), { earliest: at - writeDelayMs });
+  static afterWrite(at: number, earliest = at): Silence {
+    return Object.assign(new Silence(at, at, true), { earliest });
   }
 
   static afterUnseenWrite(estimatedAt: number, now: number): Silence {

@@ -16,7 +16,7 @@ export interface Receipt {
   at: number;
   /** True if it came by the watch as it happened, not in a list or a backlog. */
   observed: boolean;
-  /** The earliest that it can have been written, if it was not observed. */
+  /** We would have heard of it sooner, had it been written before this. */
   notBefore: number;
   /** The API server's clock minus ours. */
   serverOffsetMs: number;
@@ -265,7 +265,8 @@ export class Tenure {
     const { at, observed, notBefore, serverOffsetMs } = receipt;
     this.lastWrite = { action, afterSilenceMs: at - this.silence.since };
     if (observed) {
-      this.silence = Silence.afterWrite(at, measured?.writeDelayMs ?? 0);
+      const delayMs = measured?.writeDelayMs ?? null;
+      this.silence = Silence.afterWrite(at, delayMs === null ? notBefore : at - delayMs);
       return;
     }
     const estimatedAt = this.rhythm.estimateReceipt(this.record, serverOffsetMs) ?? at;

@@ -72,11 +72,11 @@ export class Meter {
     orphans.set({ cluster }, 0);
 
     for (const entry of this.measured.engine.locks.entries()) {
-      const { role, status, exists } = entry.standing;
+      const { role, status, exists, orphaned } = entry.standing;
       if (isElection(entry.standing)) this.fillElection(entry);
       if (!exists || role !== 'node') continue;
       nodeLeases.inc({ cluster, status });
-      if (status === 'dormant') orphans.inc({ cluster });
+      if (orphaned) orphans.inc({ cluster });
     }
     this.fillFindings();
     this.fillOwnHealth();

@@ -106,3 +106,38 @@ test('node leases are only counted', async () => {
   expect(await value('node_renewal_gap_seconds_count', 'cluster="test"')).toBe(4);
   expect(await text()).not.toContain('worker-');
 });
+
+test('the lease of a Node that has just left is not yet orphaned', async () => {
+  const cluster = new Scenario();
+  const { value } = measure(cluster);
+  cluster.write(node('old')).write(nodeLease('old', cluster.now)).start().wait(5);
+  cluster.delete(node('old')).wait(50);
+  expect(await value('node_leases_orphaned', 'cluster="test"')).toBe(0);
+  cluster.wait(20);
+  expect(await value('node_leases_orphaned', 'cluster="test"')).toBe(1);
+});
+
+test("a stall is one finding to alert on, and a split or missing lock is its election's", async () => {
+  const expected = {
+    clusters: ['*'],
+    namespaces: ['apps'],
+    names: ['db'],
+    settings: { expected: true },
+  };
+  const cluster = new Scenario({ locks: [expected] });
+  const { text, value } = measure(cluster);
+  const alerting = async () =>
+    (await text()).match(/(?<=^leasewatch_election_finding_open.*lock=).*"critical"/gm);
+  for (const name of ['a', 'b', 'c']) cluster.elector(name, { holder: `${name}-0` });
+  const old = cluster.elector('a', { holder: 'old', kinds: ['ConfigMap'] });
+  cluster.start().wait(10.5);
+  const missing = '"db",kind="expected-lock-missing",severity="critical"';
+  expect(await alerting()).toEqual([missing, '"a",kind="split-lock",severity="critical"']);
+
+  old.stop().delete();
+  cluster.wait(20).stall(40);
+  const open = (kind) =>
+    value('findings_open', `cluster="test",kind="${kind}",severity="critical"`);
+  expect([await open('shared-stall'), await open('leaderless')]).toEqual([1, 3]);
+  expect(await alerting()).toEqual([missing]);
+});

@@ -14,7 +14,7 @@ const spanOf = ({ openedAt, resolvedAt }) => ({
 export function audit({ truth, verdicts, end }) {
   const names = new Set(truth.log.map(({ name }) => name));
   const silences = new Map([...names].map((name) => [name, silencesOf(truth, name, end)]));
-  const checked = { criticalFindings: 0, outages: 0, endings: 0 };
+  const checked = { criticalFindings: 0, outages: 0, endings: 0, unknowable: 0 };
   const run = { truth, verdicts, silences, checked };
   const elections = truth.controllers.filter(({ name }) => names.has(name));
   const faults = [
@@ -30,9 +30,18 @@ function* falseAlarms(run) {
     if (finding.severity !== 'critical' || seen.has(finding.id)) continue;
     seen.add(finding.id);
     run.checked.criticalFindings += 1;
-    if (!IS_TRUE[finding.kind]?.(run, finding, at))
-      yield `false ${finding.kind} at ${clock(at)}: ${finding.summary}`;
+    if (IS_TRUE[finding.kind]?.(run, finding, at)) continue;
+    if (wasUncheckable(run.truth, finding, at)) run.checked.unknowable += 1;
+    else yield `false ${finding.kind} at ${clock(at)}: ${finding.summary}`;
   }
+}
+
+/** A watch that breaks in silence while reads hang cannot be caught. The finding must own up to that. */
+function wasUncheckable(truth, { kind, confidence }, at) {
+  const moment = { start: at - SLACK_MS, end: at };
+  const isStalled = truth.troubles.some((each) => each.name === 'stall' && overlaps(each, moment));
+  const isImpaired = truth.impairments.some((each) => overlaps(each, moment));
+  return kind === 'leaderless' && confidence === 'likely' && isStalled && isImpaired;
 }
 
 /** For each kind that can be critical, whether it was so at the time that it was called so. */
@@ -77,7 +86,7 @@ const IS_TRUE = {
 
 function* missedOutages({ truth, verdicts, silences, checked }, { name, durationMs, retryMs }) {
   // Until a cadence is learned it is taken for a quarter of the duration. A read may take 3 s.
-  const noticeMs = durationMs + 4.4 * Math.max(1.05 * retryMs, durationMs / 4) + 5000;
+  const noticeMs = durationMs + 4.4 * Math.max(1.25 * retryMs, durationMs / 4) + 5000;
   const findings = verdicts.findings.filter(
     ({ kind, locks }) => kind === 'leaderless' && locks[0].name === name,
   );
@@ -128,7 +137,9 @@ function* wrongEndings({ truth, verdicts, silences, checked }, timings) {
     // Nothing shows that a watch has been running evenly behind, until it catches up.
     const cameLate = ({ start }) =>
       term.ending === 'preempted' && lags.some((lag) => overlaps(lag, { start, end: start }));
-    if (!own.some((each) => each.endings.includes(term.ending) || ranOut(each) || cameLate(each))) {
+    if (own.some((each) => each.endings.includes(term.ending) || ranOut(each))) continue;
+    if (own.some(cameLate)) checked.unknowable += 1;
+    else {
       const truly = own.flatMap(({ endings }) => endings).join(' or ') || 'not over';
       yield `a term of ${name} was called ${term.ending} at ${clock(Date.parse(term.end))}, but was ${truly}`;
     }

@@ -33,6 +33,7 @@ export function toAlerts(message: Message, occasion: Occasion) {
     description: lines.flatMap((line) => (line === null ? [] : defuse(line))).join('\n'),
     finding_id: finding.id,
     dashboard_url: url,
+    ...(finding.runbookUrl !== undefined && { runbook_url: finding.runbookUrl }),
   };
   const alertname = `leasewatch-${kind}`.replace(/(?:^|-)(\w)/g, (_, letter: string) =>
     letter.toUpperCase(),

@@ -96,3 +96,11 @@ test("however long the text, each section is within Slack's limit and cuts no en
     expect(text).not.toMatch(/&(?!lt;)/);
   }
 });
+
+test("the team's runbook is linked, and its address can start nothing else", () => {
+  const runbookUrl = 'https://wiki.example/a|b?c&d';
+  expect(toAlerts(message({ runbookUrl }), OCCASION)[0].annotations.runbook_url).toBe(runbookUrl);
+  expect(sections({ runbookUrl }).at(-1)).toBe(
+    `<${LINK}|Open in leasewatch> · <https://wiki.example/a%7Cb?c&amp;d|Runbook at wiki.example>`,
+  );
+});

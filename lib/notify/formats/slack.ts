@@ -26,6 +26,12 @@ function link(url: string, label: string): string {
   return `<${entities(url).replaceAll('|', '%7C')}|${label}>`;
 }
 
+/** It names its host, since whoever may annotate a lock can choose where it leads. */
+function runbookLink({ runbookUrl }: Message['finding']): string[] {
+  if (runbookUrl === undefined) return [];
+  return [link(runbookUrl, `Runbook at ${escape(new URL(runbookUrl).host)}`)];
+}
+
 /** Unless it is verbatim, Slack turns bare names and addresses into mentions and links. */
 function markup(text: string) {
   return { type: 'mrkdwn', text: clip(text, MAX_TEXT_LENGTH), verbatim: true };
@@ -37,7 +43,8 @@ export function toSlack(message: Message, occasion: Occasion) {
     status === 'firing' ? HEADINGS[finding.severity] : ':white_check_mark: *Resolved*';
   const verdict = `${heading} in ${escape(finding.cluster)}: ${escape(finding.summary)}`;
   const details = status === 'firing' ? whatWeKnow(message) : howItEnded(message);
-  const links = link(linkTo(finding, occasion), 'Open in leasewatch');
+  const dashboard = link(linkTo(finding, occasion), 'Open in leasewatch');
+  const links = [dashboard, ...runbookLink(finding)].join(' · ');
   const sections = [verdict, ...details, escape(noteOn(message) ?? ''), links];
 
   return {
