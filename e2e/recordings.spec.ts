@@ -122,7 +122,7 @@ test("a replay stands at the recording's own time, and its incident can be taken
   await expect(screen.state).toContainText('No leader for 4');
   await expect(screen.terms).toHaveText([
     /Last renewed 15:54:33\.$/,
-    /Released 15:53:32, no leader for [\d.]+ s, then web-6d55bf4879-c\.$/,
+    /Released at 15:53:32, no leader for [\d.]+ s, then web-6d55bf4879-c\.$/,
     /Last renewed 15:52:52, no leader for 16\.8 s, then web-6d55bf4879-b\.$/,
   ]);
   await expect(page.getByLabel('In this range')).toContainText(/Failovers2.*longest 16\.8 s/);
