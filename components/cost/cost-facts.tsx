@@ -1,8 +1,8 @@
 import type { Load, RequestShare } from '@/lib/model/cost';
-import { plural } from '@/lib/model/words';
+import { formatShare, plural } from '@/lib/model/words';
 import { useResource } from '../live/use-resource';
 import { Fact, NOTHING } from '../lock/fact';
-import { formatRate, formatShare } from '../ui/format-number';
+import { formatRate } from '../ui/format-number';
 import { apiUrl } from '../url/paths';
 
 const SHARE_NOTES = {

@@ -1,9 +1,9 @@
 import type { CostReport, CostRow } from '@/lib/model/cost';
 import { formatDuration } from '@/lib/model/time';
-import { plural } from '@/lib/model/words';
+import { formatShare, plural } from '@/lib/model/words';
 import { NOTHING } from '../lock/fact';
 import { AppLink } from '../ui/app-link';
-import { formatRate, formatShare } from '../ui/format-number';
+import { formatRate } from '../ui/format-number';
 import { LockLink } from '../ui/lock-link';
 import { Table, type TableColumn } from '../ui/table';
 import { namespacePath } from '../url/paths';

@@ -2,7 +2,9 @@ import { isAbout } from '@/lib/model/finding-filter';
 import type { HolderFacts, HolderReport } from '@/lib/model/holder';
 import type { Lock } from '@/lib/model/lock';
 import { isTunable, speakingKind } from '@/lib/model/lock-kind';
+import { shortHolder } from '@/lib/model/names';
 import {
+  collectLog,
   describeNode,
   describePod,
   findHolderPod,
@@ -122,8 +124,10 @@ function stepsFor(lock: Lock, facts: HolderFacts | null, context: string | null)
   const read = readRecord(context, lock, speakingKind(lock));
   if (lock.role === 'node') return [describeNode(context, lock.name), read];
   const events = lock.role === 'election' ? [listElectionEvents(context, lock)] : [];
+  const { namespace, name } = facts?.pod ?? { ...lock, name: shortHolder(lock.lastHolder ?? '') };
+  const log = lock.role === 'election' ? collectLog(context, namespace, name) : [];
   if (facts?.state === 'found' && facts.pod)
-    return [describePod(context, facts.pod), readLog(context, facts.pod), ...events, read];
+    return [describePod(context, facts.pod), readLog(context, facts.pod), ...log, ...events, read];
   const pod = lock.lastHolder === null ? [] : [findHolderPod(context, lock, lock.lastHolder)];
-  return [...pod, ...events, read];
+  return [...pod, ...log, ...events, read];
 }

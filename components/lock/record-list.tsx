@@ -1,5 +1,6 @@
 import { Fragment } from 'react';
 import type { LockRecordView } from '@/lib/model/lock';
+import { isOnlyLogged } from '@/lib/model/lock-kind';
 import { Tag } from '../ui/badges';
 
 const FIELDS = [
@@ -13,6 +14,7 @@ const FIELDS = [
 export function RecordList({ records }: { records: LockRecordView[] }) {
   if (records.length === 0)
     return <p className="p-4 text-muted">No object holds this lock any more.</p>;
+  if (isOnlyLogged({ records })) return <p className="p-4 text-muted">No file has its record.</p>;
   return (
     <ul className="divide-y">
       {records.map((record) => (

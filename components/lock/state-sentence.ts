@@ -1,4 +1,5 @@
 import type { Lock } from '@/lib/model/lock';
+import { isOnlyLogged } from '@/lib/model/lock-kind';
 import { shortHolder } from '@/lib/model/names';
 import { formatDuration, SECOND_MS } from '@/lib/model/time';
 import type { FindingKind } from '@/lib/model/vocabulary';
@@ -28,6 +29,8 @@ export function stateSentence(lock: Lock, circumstances: Circumstances): [string
     return [`This lock was deleted ${ago} ago.`, `${lastHeld}What follows is its last state.`];
   }
   if (!inSight) return ['Unknown.', 'We cannot see this lock at the moment.'];
+  if (isOnlyLogged(lock))
+    return ['Only a log tells of this lock.', 'A dump of the Leases would show who holds it.'];
   const unreadable = lock.records.find(({ speaks }) => speaks)?.unreadable;
   if (unreadable) return ['Unreadable.', `Its record cannot be read: ${unreadable}.`];
   if (alarm === 'split-lock')

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Lock } from '@/lib/model/lock';
+import { isOnlyLogged } from '@/lib/model/lock-kind';
 import { lockKey, shortHolder } from '@/lib/model/names';
 import { describeWorkload } from '@/lib/model/pods';
 import type { SortKey } from '@/lib/model/vocabulary';
@@ -76,7 +77,9 @@ function Name({ lock }: { lock: Lock }) {
           </span>
         )}
         {lock.ignoredBy && <Tag title="It raises no finding.">ignored</Tag>}
-        {unreadable && <Tag title={unreadable}>unreadable</Tag>}
+        {unreadable && (
+          <Tag title={unreadable}>{isOnlyLogged(lock) ? 'log only' : 'unreadable'}</Tag>
+        )}
       </div>
       <div className="text-xs text-muted lg:hidden">
         <Holder lock={lock} />

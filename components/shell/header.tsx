@@ -61,6 +61,11 @@ export function Header(props: Subject & { cluster: string }) {
           <Tab to="/cost" isCurrent={screen === 'cost'}>
             Cost
           </Tab>
+          {mode === 'replay' && (
+            <Tab to="/files" isCurrent={screen === 'files'}>
+              Files
+            </Tab>
+          )}
         </nav>
         <div className="ml-auto flex items-center sm:gap-1.5">
           <ConnectionBadge mode={mode} />

@@ -19,7 +19,7 @@ export function ModeLabel({ mode }: { mode: Mode }) {
       ) : (
         <>
           <strong className="text-ink">Replay.</strong> Nothing here is live. The clock stands at
-          the end of the recording{view && `, ${formatDateTime(Date.parse(view.now), 'utc')} UTC`}.
+          the end of the files{view && `, ${formatDateTime(Date.parse(view.now), 'utc')} UTC`}.
         </>
       )}
     </p>

@@ -6,8 +6,3 @@ export function formatRate(perSecond: number): string {
     maximumFractionDigits: digits,
   });
 }
-
-export function formatShare(part: number, whole: number): string {
-  const percent = whole === 0 ? 0 : (100 * part) / whole;
-  return percent > 0 && percent < 1 ? 'under 1%' : `${Math.round(percent)}%`;
-}

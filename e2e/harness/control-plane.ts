@@ -40,6 +40,11 @@ export class ControlPlane {
   };
   #names = 0;
 
+  /** `flags` are added to the API server's. */
+  constructor(flags = []) {
+    this.flags = flags;
+  }
+
   async start() {
     const [client, peer] = [await freePort(), await freePort()].map(
       (port) => `http://127.0.0.1:${port}`,
@@ -77,6 +82,7 @@ export class ControlPlane {
       '--service-account-signing-key-file=sa.key',
       '--service-account-issuer=https://kubernetes.default.svc',
       '--service-cluster-ip-range=10.96.0.0/16',
+      ...this.flags,
     ]);
     await this.ready();
   }
@@ -168,9 +174,10 @@ export class ControlPlane {
   }
 
   /** A real client-go elector: kube-scheduler, told to contest some other lock. */
-  startElector(sandbox, { namespace, name, timings: [duration, deadline, retry] = [8, 5, 1] }) {
+  startElector(sandbox, { namespace, name, timings = [8, 5, 1], kubeconfig = this.kubeconfig() }) {
+    const [duration, deadline, retry] = timings;
     return sandbox.start(findProgram('kube-scheduler'), [
-      `--kubeconfig=${this.kubeconfig()}`,
+      `--kubeconfig=${kubeconfig}`,
       '--secure-port=0',
       `--leader-elect-resource-namespace=${namespace}`,
       `--leader-elect-resource-name=${name}`,

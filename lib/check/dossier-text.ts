@@ -1,8 +1,7 @@
 import type { AuditReport, Dossier, LockCalls } from '@/lib/model/dossier';
-import { describeFailures, formatShare } from '@/lib/model/dossier-words';
+import { describeFailures, describeLatency, describeShare } from '@/lib/model/dossier-words';
 import { lockKey } from '@/lib/model/names';
-import { formatDuration } from '@/lib/model/time';
-import { listSome, plural } from '@/lib/model/words';
+import { listSome } from '@/lib/model/words';
 import { table } from './table';
 
 const MAX_ROWS = 20;
@@ -14,29 +13,28 @@ function firstOf(headings: string[], rows: string[][]): string[] {
 }
 
 function lockRow(lock: LockCalls): string[] {
-  const { latencyMs, leader, standbys, writes } = lock;
+  const { leader, standbys, writes } = lock;
   return [
     lockKey(lock),
     String(writes),
-    ...[latencyMs?.p50, latencyMs?.p99, latencyMs?.max].map((ms) =>
-      ms === undefined ? '-' : formatDuration(ms),
-    ),
+    ...(['p50', 'p99', 'max'] as const).map((which) => describeLatency(lock, which) ?? '-'),
     describeFailures(lock),
     leader?.name ?? '-',
     listSome(standbys.map(({ name }) => name)) || '-',
   ];
 }
 
-export function describeAudit({ calls, leaseCalls, accounts, locks }: AuditReport): string[] {
+export function describeAudit(audit: AuditReport): string[] {
+  const { accounts, locks } = audit;
   return [
-    `The audit log has ${plural(calls, 'request')}, and ${leaseCalls.toLocaleString('en')} are for leases (${formatShare(leaseCalls, calls)}).`,
+    describeShare(audit),
     '',
     ...firstOf(
       ['ACCOUNT', 'REQUESTS', 'FOR LEASES'],
       accounts.map((each) => [each.account, String(each.calls), String(each.leaseCalls)]),
     ),
     ...firstOf(
-      ['LOCK', 'WRITES', 'MEDIAN', 'P99', 'SLOWEST', 'FAILURES', 'LEADER', 'STANDBYS'],
+      ['LOCK', 'WRITES', 'MEDIAN', 'P99', 'SLOWEST', 'FAILURES', 'LAST WRITER', 'STANDBYS'],
       locks.map(lockRow),
     ),
   ];

@@ -59,7 +59,7 @@ export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void>
     (options) => serve(options, openWebApp),
   );
   define(
-    program.command('check').description('judge a cluster or recordings, and exit'),
+    program.command('check').description('judge a cluster or files, and exit'),
     checkFlags,
     check,
   );
@@ -72,7 +72,7 @@ export async function run(argv: string[], openWebApp: OpenWebApp): Promise<void>
     program
       .command('replay')
       .argument('<file...>')
-      .description('serve the dashboard on recordings'),
+      .description('serve the dashboard on recordings, dumps and logs'),
     replayFlags,
     (options, files) => replay(files, options, openWebApp),
   );

@@ -9,8 +9,9 @@ import type { Receiver } from '@/lib/notify/receiver';
 import { SharedDatabase } from '@/lib/replicas/shared-database';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import { serveDashboard, type Candidate } from './dashboard';
+import { feedOfFiles } from './files';
 import { openCluster, type Opened } from './open-cluster';
-import { demoFeed, feedOfFiles, findClusters } from './subject';
+import { demoFeed, findClusters } from './subject';
 
 function createLogger(level: string): Logger {
   const formatters = { level: (label: string) => ({ level: label }) };
@@ -88,7 +89,7 @@ export async function replay(
   openWebApp: OpenWebApp,
 ): Promise<void> {
   checkAccessFlags(options, { hasCluster: false });
-  const feed = await feedOfFiles(files, options.clusterName);
+  const feed = await feedOfFiles(files, options);
   console.log(`This is a replay, from ${toTimestamp(feed.options.startedAt)} on.`);
   const keepAll = { retentionMs: Infinity, recentMs: Infinity };
   const parts = { ...(await unrealParts(options)), ...keepAll, createFeed: () => feed };

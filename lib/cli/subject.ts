@@ -1,12 +1,9 @@
-// What a command is pointed at: a real cluster, the demo, or recordings.
+// What a command is pointed at: real clusters, or the demo.
 
 import { homedir } from 'node:os';
 import { ConfigError } from '@/lib/config/config-error';
 import type { ClusterOptions } from '@/lib/config/flags';
 import { DemoFeed } from '@/lib/demo/demo-feed';
-import { mergeRecordings } from '@/lib/evidence/merge-recordings';
-import { readRecording } from '@/lib/evidence/read-recording';
-import { ReplayFeed } from '@/lib/evidence/replay-feed';
 import { Client } from '@/lib/kube/client';
 import { findTarget, findTargets, SERVICE_ACCOUNT_DIRECTORY, type Target } from '@/lib/kube/target';
 import type { Feed } from '@/lib/monitor/feed';
@@ -68,14 +65,4 @@ export function feedAskedFor(options: ClusterOptions): Feed {
   throw new ConfigError(
     'No kubeconfig or in-cluster account was found. Give --kubeconfig, or --demo.',
   );
-}
-
-export async function feedOfFiles(files: string[], clusterName: string | undefined): Promise<Feed> {
-  const recordings = [];
-  for (const file of new Set(files)) {
-    const recording = await readRecording(file);
-    for (const warning of recording.warnings) console.error(`leasewatch: warning: ${warning}`);
-    recordings.push(recording);
-  }
-  return new ReplayFeed(mergeRecordings(recordings, clusterName));
 }

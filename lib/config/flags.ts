@@ -209,7 +209,27 @@ export const copyFlags = z.object({
 // The other commands keep no history, and a replay notifies nobody. They take those flags so that
 // one set suits them all.
 
-export const replayFlags = server.extend({ config, clusterName, ...notify.shape, dataDir });
+const files = z.object({
+  at: flag('<time>', 'when a dump was taken; default: its newest renewal', value.time.optional()),
+  logYear: flag(
+    '<year>',
+    'the year of a log that has none; default: worked out',
+    value.year.optional(),
+  ),
+  logZone: flag(
+    '<zone>',
+    'the zone of a log that has none, such as Europe/Berlin or +05:30; default: worked out, else UTC',
+    value.zone.optional(),
+  ),
+});
+
+export const replayFlags = server.extend({
+  config,
+  clusterName,
+  ...files.shape,
+  ...notify.shape,
+  dataDir,
+});
 
 export const recordFlags = cluster.extend({
   for: flag(
@@ -227,7 +247,12 @@ export const checkFlags = cluster.extend({
     'how long to watch at least; default: 30s',
     value.durationMs.default(30 * SECOND_MS),
   ),
-  file: flag('<file...>', 'judge these recordings instead of a cluster', value.several.default([])),
+  file: flag(
+    '<file...>',
+    'judge these recordings, dumps, logs or folders instead of a cluster; - is standard input',
+    value.several.default([]),
+  ),
+  ...files.shape,
   failOn: flag(
     '<what...>',
     'a severity, meaning that or worse, or a kind of finding; default: critical',

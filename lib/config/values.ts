@@ -3,6 +3,7 @@
 import parseDuration from 'parse-duration';
 import { z } from 'zod';
 import { isRange } from '@/lib/access/addresses';
+import { zonedTime } from '@/lib/locks/zoned-time';
 import { SECOND_MS } from '@/lib/model/time';
 
 const NAMESPACE = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
@@ -44,6 +45,31 @@ export const delayMs = z
   .pipe(z.number(DURATION_ERROR));
 
 export const durationMs = delayMs.pipe(z.number().min(SECOND_MS, 'must be at least 1s'));
+
+const TIME_ERROR = 'must be a time with its zone, such as 2026-03-01T12:00:00Z';
+
+export const time = z
+  .string()
+  .trim()
+  .transform((value) => zonedTime.safeParse(value).data)
+  .pipe(z.number(TIME_ERROR));
+
+export const year = z
+  .string()
+  .trim()
+  .regex(/^2[01]\d\d$/, 'must be a year, such as 2026')
+  .transform(Number);
+
+function isZone(timeZone: string): boolean {
+  if (/^[+-]/.test(timeZone)) return /^[+-](0\d|1[0-4])(:?[0-5]\d)?$/.test(timeZone);
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const zone = text.refine(isZone, 'must be a zone, such as UTC, Europe/Berlin or +05:30');
 
 export const several = z.union([z.string().transform((value) => [value]), z.array(z.string())], {
   error: ({ input }) =>

@@ -3,7 +3,7 @@ import { answerSchema } from '@/lib/inquiries/inquiries';
 import { RESOURCES, SOURCE_FAULTS } from '@/lib/model/vocabulary';
 import { NOT_JSON } from './faults';
 import { parseJson } from './parse-json';
-import { zonedTime as time } from './zoned-time';
+import { zonedTime as time } from '@/lib/locks/zoned-time';
 
 const source = z.object({ resource: z.enum(RESOURCES), namespace: z.string().nullable() });
 

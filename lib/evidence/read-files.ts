@@ -8,7 +8,7 @@ import { Bundle, NothingUsable } from './bundle';
 import { openText, peek, STANDARD_INPUT } from './open-text';
 import { readJsonDump, readYamlDump } from './read-dump';
 import { EXPECTED, readLog } from './read-log';
-import { readRecording } from './read-lines';
+import { readRecording } from './read-recording';
 import { HEAD_LENGTH, sniff } from './sniff';
 
 const MAX_FILES_IN_FOLDER = 100_000;

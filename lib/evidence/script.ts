@@ -88,6 +88,10 @@ export function writeScript(bundle: Bundle, options: ScriptOptions): Script {
 
   const { cluster, context, sources, hasAnswers } = recorded;
   const starts = [whole, ...audit.spans, ...dumps.flatMap((dump) => dump.spans)];
+  const unused =
+    options.at !== undefined && dumps.length === 0
+      ? ['No file is a dump, so --at does nothing.']
+      : [];
   const first: Input[] = [{ type: 'testimony', at: whole.start, testimony }];
   const last: Input[] = [{ type: 'ended', at: whole.end }];
   return {
@@ -105,7 +109,7 @@ export function writeScript(bundle: Bundle, options: ScriptOptions): Script {
     answer: (request, at) => dumps.map((dump) => dump.answer(request, at)).find(Boolean) ?? null,
     dossier: {
       files,
-      notes: [...dumps.map(({ note }) => note), ...logs.notes, ...audit.notes],
+      notes: [...dumps.map(({ note }) => note), ...logs.notes, ...audit.notes, ...unused],
       audit: files.some(({ kind }) => kind === 'audit log') ? audit.report : null,
     },
   };

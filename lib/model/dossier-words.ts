@@ -1,12 +1,19 @@
 // A dossier's figures, spelled the same in the terminal and on the page.
 
-import type { LockCalls } from './dossier';
+import type { AuditReport, LockCalls } from './dossier';
+import { formatDuration } from './time';
+import { formatShare, plural } from './words';
 
 export function describeFailures({ failures }: LockCalls): string {
   const counts = Object.entries(failures).map(([status, count]) => `${count} × ${status}`);
   return counts.join(', ') || 'none';
 }
 
-export function formatShare(part: number, whole: number): string {
-  return `${Math.round((100 * part) / Math.max(1, whole))}%`;
+export function describeLatency({ latencyMs }: LockCalls, which: 'p50' | 'p99' | 'max') {
+  return latencyMs && formatDuration(latencyMs[which]);
+}
+
+export function describeShare({ calls, leaseCalls }: AuditReport): string {
+  const part = `${leaseCalls.toLocaleString('en')} of ${plural(calls, 'logged request')}`;
+  return `Leases take ${part}: ${formatShare(leaseCalls, calls)}.`;
 }

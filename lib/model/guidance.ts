@@ -17,7 +17,7 @@ export const GUIDANCE: Record<FindingKind, Guidance> = {
     severity: 'Warning',
     meaning:
       'A leader has missed its renewals. It may already have stopped working: client-go quits at its deadline, before the lease runs out, and Patroni demotes after one failed write.',
-    rule: 'A held election has been silent past its late threshold. It resolves at the next write, or when `leaderless` opens.',
+    rule: "A held election has been silent past its late threshold. It resolves at the next write, or when `leaderless` opens. In a controller log, a leader's renewals fail for 3 s or more.",
     lookAlikes: [
       'Slow timings, such as 137/107/26. Each lock is judged by its own cadence.',
       'A planned handover under coordinated election.',
@@ -71,7 +71,7 @@ export const GUIDANCE: Record<FindingKind, Guidance> = {
     severity: 'Warning, or critical if a leader is lost or a tenth of the nodes are in it',
     meaning:
       'Several locks fell silent for one cause. The controllers are its victims, and the scope says where to look.',
-    rule: "Three or more locks fall silent together and are late. One Pod's locks count only if a holder resumes or gives up, or nobody takes over. It is marked as inferred if three leaders were replaced while the API server was out of reach. It resolves after a quiet minute.",
+    rule: "Three or more locks fall silent together and are late, or in controller logs two fail together. One Pod's locks count only if a holder resumes or gives up, or nobody takes over. It is marked as inferred if three leaders were replaced while the API server was out of reach. It resolves after a quiet minute.",
     lookAlikes: [
       'The rollout of a Pod that holds several locks.',
       'Nodes that an autoscaler removes together.',
@@ -125,7 +125,7 @@ export const GUIDANCE: Record<FindingKind, Guidance> = {
   'split-lock': {
     severity: 'Critical',
     meaning: 'Two replicas lead at once, each by a record that the other does not read.',
-    rule: 'A Lease and a legacy object of one name were each renewed twice under different holders.',
+    rule: 'A Lease and a legacy object of one name were each renewed twice under different holders. In a dump, each was renewed after the other was acquired.',
     lookAlikes: [
       'A hybrid lock whose records differ for one write.',
       'The frozen annotation that a migration left beside a live Lease.',
@@ -152,6 +152,7 @@ export const GUIDANCE: Record<FindingKind, Guidance> = {
     lookAlikes: [
       'Events, access reviews, its own locks, and the moments around a handover.',
       'An account that shards its work over several locks.',
+      'A Pod that shares the account but never asks for the lock, as a webhook does.',
     ],
     remedies: [
       'Find the code that makes the listed writes, and start it only once leadership is won.',
@@ -160,8 +161,11 @@ export const GUIDANCE: Record<FindingKind, Guidance> = {
   'lock-forbidden': {
     severity: 'Critical',
     meaning: 'A candidate is refused access to its lock, so it can never lead.',
-    rule: 'An audit log or a controller log shows 403 on a lock.',
-    lookAlikes: ['A conflict between candidates, which is an ordinary race.'],
+    rule: 'An audit log or a controller log shows 403 on a lock. It resolves if the call later succeeds.',
+    lookAlikes: [
+      'A conflict between candidates, which is an ordinary race.',
+      'A refused list or watch, a person who may not read the lock, and a namespace that is being deleted.',
+    ],
     remedies: [
       "Grant its account `get`, `create` and `update` on leases in the lock's namespace, which may not be the Pod's.",
     ],

@@ -1,5 +1,6 @@
 import type { Lens } from '@/lib/access/lens';
 import type { RequestShare } from '@/lib/model/cost';
+import type { Dossier } from '@/lib/model/dossier';
 import type { OwnStatus } from '@/lib/model/status';
 import type { Mode } from '@/lib/model/vocabulary';
 import type { Advisor } from './advisor';
@@ -13,6 +14,7 @@ export interface ClusterView {
   read: Reader;
   archive: Archive;
   advisor: Advisor;
+  dossier: Dossier;
   status(): OwnStatus;
   requestShare(): Promise<RequestShare>;
 }

@@ -82,6 +82,7 @@ export class Monitor {
       read,
       archive,
       advisor: new Advisor(read, archive),
+      dossier: (lens.seesEverything ? feed.dossier : null) ?? { files: [], notes: [], audit: null },
       status: () => this.status(lens),
       requestShare: async () =>
         (lens.seesEverything ? await feed.requestShare?.() : null) ?? { state: 'unavailable' },

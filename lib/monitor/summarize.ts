@@ -1,7 +1,7 @@
 import type { Lens } from '@/lib/access/lens';
 import { isAbout } from '@/lib/model/finding-filter';
 import type { ClusterSummary } from '@/lib/model/view';
-import type { Status } from '@/lib/model/vocabulary';
+import { NO_RECORD, type Status } from '@/lib/model/vocabulary';
 
 export function noLocks(): Record<Status, number> {
   return { expired: 0, late: 0, released: 0, unknown: 0, renewing: 0, held: 0, dormant: 0 };
@@ -23,7 +23,8 @@ export function summarize(lens: Lens, namespace: string | undefined): ClusterSum
       continue;
     }
     locks[standing.role][standing.status] += 1;
-    const unreadable = lock.records.get(lock.kind)?.readable === false;
+    const reading = lock.records.get(lock.kind);
+    const unreadable = reading?.readable === false && reading.format !== NO_RECORD;
     if (unreadable && standing.role === 'election') unreadableElections += 1;
   }
 

@@ -84,9 +84,9 @@ test('a verbose log gives the last renewal, the error and the loss, each with it
     klog(19.3, 'failed to renew lease apps/web: timed out waiting for the condition'),
   ]);
   expect(findings[0].evidence.map(({ at: time, text }) => [secondsOf(time), text])).toEqual([
-    [4.3, '0.log last renewed.'],
+    [4.3, 'The leader last renewed.'],
     [16.4, expect.stringContaining(ETCD)],
-    [19.3, '0.log gave up, after 15 s.'],
+    [19.3, 'The leader gave up, after 15 s.'],
     [null, expect.stringContaining('likely cause is etcd')],
   ]);
   expect(findings[0].nextSteps.at(-1).text).toContain('30/20/4');

@@ -47,7 +47,7 @@ export const leaderless: Rule<LockSubject> = {
     const isConfirmed = subject.checkRecord() === 'unchanged';
     const confirmation = isConfirmed
       ? observed('A direct read of the lock agreed with our watch.')
-      : unseen('A direct read of the lock got no answer, so this rests on our watch alone.');
+      : unseen('No direct read of the lock confirms this.');
     const facts = lock.facts && Date.parse(lock.facts.at) >= silence.since ? lock.facts : null;
     const idle = facts ? readyCandidates(facts) : [];
     const isGuess = isOnlyPresumed(subject, idle);

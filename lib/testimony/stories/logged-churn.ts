@@ -58,7 +58,7 @@ export function tellChurn(
       evidence: [
         ...bout.losses
           .slice(-LISTED_LOSSES)
-          .map(({ holder, end }) => observed(`${holder} failed to renew, and gave up.`, end.at)),
+          .map(({ file, end }) => observed(`${file} says that its leader gave up.`, end.at)),
         inferred(CAUSE_TEXT[cause]),
       ],
       nextSteps: [findHolderPod(context, lock, pod), ...stepsForCause(cause, context)],

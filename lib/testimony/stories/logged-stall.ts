@@ -12,7 +12,7 @@ import { listSome, plural } from '@/lib/model/words';
 import { RECURRENCE_MS } from '@/lib/stalls/past-stalls';
 import { canBeShared, CAUSE_TEXT, likeliestCause } from '../causes';
 import type { Setback } from '../testimony';
-import { stepsForCause, timingAdvice } from './setback';
+import { silenceMsOf, stepsForCause, timingAdvice } from './setback';
 import type { Story } from './story';
 
 /** Silence takes three locks, since a rollout is silent too. An error has no such look-alike. */
@@ -119,6 +119,13 @@ export function tellStall(stall: LoggedStall, all: LoggedStall[], context: strin
     evidence: [
       inferred('The last of these locks was renewed, and then their renewals failed.', start),
       ...(witness ? [observed(`${witness.file} says: ${witness.error}`, witness.at)] : []),
+      ...losers.slice(0, NAMED_LOCKS).map((loser) => {
+        const after = formatDuration(silenceMsOf(loser));
+        return observed(
+          `The leader of ${lockKey(loser.lock)} gave up, after ${after}.`,
+          loser.end.at,
+        );
+      }),
       hasEnded
         ? observed(`They began to renew again, after ${length}.`, end)
         : inferred(`It had lasted ${length}. The logs do not show when it ended.`, end),

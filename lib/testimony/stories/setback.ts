@@ -35,8 +35,12 @@ function quote({ failures, file }: Setback): Evidence[] {
     .map(({ error, at }) => observed(`${file} says: ${error || 'a call on the lock failed.'}`, at));
 }
 
+/** A log with no prefix does not say whose it is. */
+const nameOf = ({ pod }: Setback) => pod ?? 'The leader';
+
 function outcomeOf(setback: Setback): string {
-  const { holder, end, lastRenewal } = setback;
+  const { end, lastRenewal } = setback;
+  const holder = nameOf(setback);
   const after = `after ${lastRenewal.isLogged ? '' : 'about '}${formatDuration(silenceMsOf(setback))}`;
   if (end.how === 'lost') return `${holder} gave up, ${after}.`;
   return end.how === 'renewed'
@@ -86,12 +90,13 @@ export function timingAdvice(lengthMs: number, losers: Setback[]): NextStep[] {
 }
 
 export function tellSetback(setback: Setback, context: string | null): Story {
-  const { lock, holder, pod, lastRenewal, failures, cause, end } = setback;
+  const { lock, pod, lastRenewal, failures, cause, end } = setback;
+  const holder = nameOf(setback);
   const key = lockKey(lock);
   const isLost = end.how === 'lost';
   const renewal = lastRenewal.isLogged
     ? observed(`${holder} last renewed.`, lastRenewal.at)
-    : inferred(`${holder} last renewed about now, going by its timeouts.`, lastRenewal.at);
+    : inferred(`${holder} last renewed, as worked out from its timeouts.`, lastRenewal.at);
   return {
     kind: 'renewal-late',
     locks: [lock],

@@ -43,7 +43,7 @@ export function tellStrayWork(
         text: 'Find the code that makes these writes. Start it only once the election is won, unless every replica is meant to run it.',
         command: null,
       },
-      findHolderPod(context, lock, pods[0] ?? null),
+      { ...findHolderPod(context, lock, pods[0] ?? null), text: "Find the standby's Pod." },
     ],
   };
 }

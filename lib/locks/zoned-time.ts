@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { stamp } from '@/lib/locks/fields';
+import { stamp } from './fields';
 
 export const zonedTime = stamp.transform((parsed, context) => {
   if (parsed?.zoned) return parsed.at;
