@@ -1,0 +1,99 @@
+// 100 clusters of 100 locks in one process. Each context has its own connections to one server.
+
+import { readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { serve } from '../../e2e/harness/leasewatch';
+import { until } from '../../e2e/harness/processes';
+import { Postgres, query } from '../../testing/postgres';
+import { startReplay } from '../load/replay';
+import { falseAlarms } from '../probes/leasewatch';
+import { cpuMicroseconds, peakResidentBytes } from '../probes/process';
+import { atMost, count, megabytes, milliseconds, unit } from '../report';
+import { lasting } from '../settings';
+
+const CLUSTERS = 100;
+const SIZE = { nodes: 80, elections: 20 };
+const RENEWALS_A_SECOND = CLUSTERS * (SIZE.nodes / 10 + SIZE.elections / 2);
+/** Single renewals are kept for this long, at 32 bytes each in arrays with up to half to spare. */
+const RECENT = { seconds: 15 * 60, bytesEach: 48 };
+
+function multiply(sandbox, kubeconfig) {
+  const { clusters, contexts } = JSON.parse(readFileSync(kubeconfig, 'utf8'));
+  const many = Array.from({ length: CLUSTERS }, (_, index) => ({
+    ...contexts[0],
+    name: `cluster-${index}`,
+  }));
+  const path = sandbox.path('fleet.json');
+  writeFileSync(path, JSON.stringify({ clusters, contexts: many }));
+  return path;
+}
+
+async function timed(action) {
+  const startedAt = performance.now();
+  return [await action(), performance.now() - startedAt];
+}
+
+async function launch(sandbox, flags) {
+  const leasewatch = await serve(sandbox, ['--all-contexts', ...flags]);
+  const isGreen = async () => (await leasewatch.api('/fleet?limit=1')).states.ok === CLUSTERS;
+  await until('every cluster to be green', isGreen, 180_000);
+  return leasewatch;
+}
+
+/** The share of a core that it uses, once each lock's buffer of writes has filled. */
+async function settle(leasewatch) {
+  await sleep(lasting(45));
+  const before = cpuMicroseconds(leasewatch);
+  const [, elapsedMs] = await timed(() => sleep(lasting(30)));
+  return (cpuMicroseconds(leasewatch) - before) / elapsedMs / 10;
+}
+
+async function onSqlite(sandbox, flags) {
+  const [leasewatch, startMs] = await timed(() => launch(sandbox, flags));
+  const [share, settleMs] = await timed(() => settle(leasewatch));
+  const [, fleetMs] = await timed(() => leasewatch.api('/fleet'));
+  const [metrics, scrapeMs] = await timed(async () =>
+    (await fetch(`${leasewatch.url}/metrics`)).text(),
+  );
+  const [alarms, memory] = [await falseAlarms(leasewatch), peakResidentBytes(leasewatch)];
+  const toCome = (RECENT.seconds - settleMs / 1000) * RENEWALS_A_SECOND * RECENT.bytesEach;
+  await leasewatch.stop('SIGTERM');
+  return [
+    ['Start, until every cluster is green', milliseconds(startMs)],
+    ['Share of one core', unit('%')(share)],
+    ['Peak memory', megabytes(memory)],
+    atMost('The same, plus 15 minutes of renewals by arithmetic', memory + toCome, 500e6, megabytes),
+    atMost('Findings from falling behind', alarms, 0, count),
+    ['The fleet screen’s query', milliseconds(fleetMs)],
+    ['A scrape', `${milliseconds(scrapeMs)}, ${count(metrics.match(/^leasewatch/gm).length)} series`],
+  ];
+}
+
+async function onPostgres(sandbox, flags, { url }) {
+  const read = async (text) => Number((await query(url, `select (${text}) as value`))[0].value);
+  const commits = () => read('select sum(xact_commit) from pg_stat_database');
+  const leasewatch = await launch(sandbox, [...flags, '--database-url', url]);
+  const before = await commits();
+  const [share, settleMs] = await timed(() => settle(leasewatch));
+  const rate = ((await commits()) - before) / (settleMs / 1000);
+  const tables = await read("select count(*) from pg_tables where schemaname like 'leasewatch%'");
+  return [
+    ['With PostgreSQL: share of one core', unit('%')(share)],
+    atMost('With PostgreSQL: peak memory', peakResidentBytes(leasewatch), 500e6, megabytes),
+    ['With PostgreSQL: transactions a second', count(rate)],
+    ['With PostgreSQL: tables', count(tables)],
+  ];
+}
+
+export async function measure(sandbox) {
+  const replay = await startReplay(sandbox, SIZE);
+  const flags = ['--kubeconfig', multiply(sandbox, replay.kubeconfig)];
+  const rows = [['Renewals a second', count(RENEWALS_A_SECOND)], ...(await onSqlite(sandbox, flags))];
+  console.error(rows);
+  const postgres = new Postgres();
+  try {
+    return [...rows, ...(await onPostgres(sandbox, flags, await postgres.create()))];
+  } finally {
+    await postgres.close();
+  }
+}
