@@ -27,6 +27,8 @@ test.each([
   [{ retention: '1D 12h' }, {}, { retention: 129_600_000 }],
   [{ notifyAfter: '0' }, {}, { notifyAfter: 0 }],
   [{ basePath: '/' }, {}, { basePath: '' }],
+  [{}, { LEASEWATCH_CONTEXT: 'eu, my lab' }, { context: ['eu', 'my lab'] }],
+  [{ databaseUrl: ' postgresql://me:a%2Fb@db/x\n' }, {}, { databaseUrl: 'postgresql://me:a%2Fb@db/x' }],
 ])('%j and %j give %j', (flags, env, expected) => {
   expect(resolveOptions(serveFlags, flags, env)).toMatchObject(expected);
 });
@@ -40,6 +42,7 @@ test.each([
   [{ basePath: '/$&' }, {}, '--base-path must be a path'],
   [{}, { LEASEWATCH_DEMO: 'maybe' }, 'LEASEWATCH_DEMO must be true or false'],
   [{ demo: true, context: 'prod' }, {}, '--demo and --context cannot be given together'],
+  [{ allContexts: true, context: ['a'] }, {}, '--all-contexts and --context cannot be given'],
   [{ retention: '30' }, {}, '--retention must be a duration with its unit'],
   [{ retention: '3 months' }, {}, '--retention must be a duration with its unit'],
   [{ retention: '0s' }, {}, '--retention must be at least 1s'],
@@ -107,4 +110,15 @@ test.each([
 ])('with %j and a prefix, links begin with %s', (flags, url) => {
   const options = resolveOptions(serveFlags, { basePath: '/p', ...flags }, {});
   expect(externalUrlOf(options, 'http://127.0.0.1:3000')).toBe(url);
+});
+
+test.each([
+  ['mysql://me:s3cret@db/x', 'must be a URL that begins with postgres://'],
+  ['host=db password=s3cret', 'must be a URL that begins with postgres://'],
+  ['postgres://me:12/s3cret@db/x', 'percent-encoded'],
+  ['postgres://me:s3cret#@db/x', 'percent-encoded'],
+])('the database URL %s is refused without being quoted', (url, cause) => {
+  const resolve = () => resolveOptions(serveFlags, {}, { LEASEWATCH_DATABASE_URL: url });
+  expect(resolve).toThrow(cause);
+  expect(resolve).not.toThrow('s3cret');
 });

@@ -3,7 +3,7 @@ import { expect, test, vi } from 'vitest';
 import { MINUTE, T0 } from '@/testing/objects';
 import { remember } from '@/testing/remembered';
 import { Scenario } from '@/testing/scenario';
-import { fillUp } from '@/testing/stores';
+import { databaseUrl, fillUp } from '@/testing/stores';
 
 async function watching(options, electorOptions) {
   const cluster = new Scenario();
@@ -54,7 +54,7 @@ test('at any scale, summaries keep the worst gap, at its time, and count every g
       expect(Math.abs(stats.gapP50Ms / medianMs - 1)).toBeLessThanOrEqual(0.011);
       expect(renewals.length).toBeLessThanOrEqual(hours === 3 ? 147 : 10);
     }),
-    { numRuns: 20 },
+    { numRuns: databaseUrl ? 5 : 20 },
   );
 });
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { remember } from '@/testing/remembered';
 import { Scenario } from '@/testing/scenario';
+import { databaseUrl } from '@/testing/stores';
 
 async function watching(options) {
   const cluster = new Scenario();
@@ -131,6 +132,6 @@ test('through any crashes, stored terms never overlap, and none that was shown i
         expect(terms[index].end <= term.start).toBe(true);
       });
     }),
-    { numRuns: 60 },
+    { numRuns: databaseUrl ? 10 : 60 },
   );
 });

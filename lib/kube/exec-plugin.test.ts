@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { ExecPlugin } from './exec-plugin';
 
 function plugin(script, { timeoutMs = 20_000, ...config } = {}) {
@@ -25,6 +25,13 @@ test('a plugin that asks for it is told the cluster', async () => {
   );
   const { token } = await plugin(script, { provideClusterInfo: true }).credential();
   expect(token).toBe('https://127.0.0.1:1');
+});
+
+test("a plugin is not given the database's URL", async () => {
+  vi.stubEnv('LEASEWATCH_DATABASE_URL', 'postgres://me:s3cret@db');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const script = printing("{ token: process.env.LEASEWATCH_DATABASE_URL ?? 'none' }");
+  expect((await plugin(script).credential()).token).toBe('none');
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { findTarget } from './target';
+import { findTarget, findTargets } from './target';
 
 let home;
 beforeEach(() => {
@@ -151,4 +151,36 @@ test.each([
   vi.stubEnv('HTTPS_PROXY', 'http://127.0.0.1:1');
   vi.stubEnv('NO_PROXY', noProxy);
   expect(from(config('a', { server })).proxyUrl).toBe(isProxied ? 'http://127.0.0.1:1' : undefined);
+});
+
+describe('several contexts', () => {
+  const FLEET = `
+contexts:
+  - { name: eu, context: { cluster: c } }
+  - { name: stale, context: { cluster: gone } }
+  - { name: old, context: { cluster: c, user: old } }
+  - { name: us, context: { cluster: c } }
+clusters: [{ name: c, cluster: { server: 'https://127.0.0.1:1' } }]
+users: [{ name: old, user: { auth-provider: { name: gcp, config: { cmd-path: gcloud } } } }]
+`;
+  const several = (contexts, text = FLEET) => findTargets(save('config', text), contexts, {});
+
+  test('among all of them, one that is broken stops no other', () => {
+    expect(several('all')).toMatchObject({
+      targets: [{ context: 'eu' }, { context: 'us' }],
+      unusable: [
+        { name: 'stale', fault: expect.stringContaining('cluster "gone"') },
+        { name: 'old', fault: expect.stringContaining('Use an exec plugin') },
+      ],
+    });
+  });
+
+  test('one that is named twice is watched once', () => {
+    expect(several(['us', 'eu', 'us']).targets).toHaveLength(2);
+  });
+
+  test('one that is named must be sound, and there must be one', () => {
+    expect(() => several(['eu', 'ue'])).toThrow('There is no context "ue"');
+    expect(() => several('all', 'contexts: []')).toThrow('There is no context in');
+  });
 });

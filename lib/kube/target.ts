@@ -63,7 +63,9 @@ export function findTargets(
   const unusable = [];
   for (const name of new Set(contexts === 'all' ? defined : contexts)) {
     try {
-      targets.push(fromKubeconfigs(paths, files, name));
+      const target = fromKubeconfigs(paths, files, name);
+      refuseBlockingProvider(target);
+      targets.push(target);
     } catch (error) {
       if (contexts !== 'all') throw error;
       unusable.push({ name, fault: describeError(error) });
@@ -71,6 +73,15 @@ export function findTargets(
   }
   if (targets.length > 0) return { targets, unusable };
   throw new ConfigError(unusable[0]?.fault ?? `There is no context in ${paths.join(' or ')}.`);
+}
+
+/** KubeConfig runs such a command synchronously, so one that hung would halt every cluster. */
+function refuseBlockingProvider({ context, user }: Target): void {
+  const config = user['auth-provider']?.config;
+  if (typeof config !== 'object' || config === null || !('cmd-path' in config)) return;
+  throw new ConfigError(
+    `The context "${context ?? ''}" runs a command through auth-provider, which cannot be one of several. Use an exec plugin.`,
+  );
 }
 
 function findKubeconfigs({ env, home }: Machine): string[] {

@@ -181,6 +181,27 @@ test.each([
   expect(await b.history()).toMatchObject({ terms: [{ ending: 'expired' }], blind: [] });
 });
 
+test('a stand-in goes on until the recorder has caught up, so its finding never vanishes', async () => {
+  const { b, all, wait } = await staged();
+  all(({ server }) => server.noteFault('gone'));
+  await wait(1);
+  all(({ web }) => web.stop());
+  await wait(30);
+  b.server.fault = null;
+  await wait(1);
+  expect([b.replica.role, b.open().length]).toEqual(['stand-in', 1]);
+});
+
+test('while it cannot write, a replica keeps a bounded number of rows, the newest', async () => {
+  const { a, wait } = await staged();
+  a.server.noteFault('gone');
+  await wait(1);
+  const { renewals } = a.replica.history.queues;
+  for (let at = 0; at < 60_000; at++) renewals.put({ lock_id: 1, abnormal: 1, at });
+  await wait(1);
+  expect([renewals.size, renewals.rows().at(-1).at]).toEqual([50_000, 59_999]);
+});
+
 test('a recorder that lost its lock without knowing writes nothing more, and stands by', async () => {
   const stage = await staged();
   const { a, b, all, wait } = stage;

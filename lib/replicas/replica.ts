@@ -14,6 +14,7 @@ import { SharedHistory } from './shared-history';
 
 /** A recorder that is silent for this long still holds its lock, so it cannot be writing. */
 const STALE_MS = 15 * SECOND_MS;
+const CLOCK_SKEW_MS = SECOND_MS;
 const READ_OUTBOX_MS = 3 * SECOND_MS;
 
 /** One cluster, as one of the replicas that watch it. */
@@ -23,8 +24,8 @@ export class Replica implements Duty {
   readonly findings: Docket;
   private readonly herald: Herald;
   private mirror: Mirror;
-  /** The findings that were open when we were cut off. Null while we are not. */
-  private idsBeforeOutage: Set<string> | null = null;
+  /** When we were cut off, and the findings that were open then. Null while we are not. */
+  private outage: { since: number; openIds: Set<string> } | null = null;
   private outboxReadAt = -Infinity;
   private stepping: Promise<void> | null = null;
   private isStopped = false;
@@ -93,12 +94,14 @@ export class Replica implements Duty {
     await this.store.enrol();
     if (holdsLock()) return this.takeOver();
     const recorded = await this.mirror.read();
-    if (this.mirror.silenceMs < STALE_MS) return this.follow(recorded);
-    this.cutOff('The replica that records this cluster has stopped writing.');
+    // Until the recorder has caught up, its record lacks what we saw in the outage.
+    const hasCaughtUp = !this.outage || (recorded.until ?? 0) > this.outage.since + CLOCK_SKEW_MS;
+    if (hasCaughtUp && this.mirror.silenceMs < STALE_MS) return this.follow(recorded);
+    this.cutOff('No replica is recording this cluster.');
   }
 
   private async endOutageOnceWritten(): Promise<void> {
-    if (!this.idsBeforeOutage) return;
+    if (!this.outage) return;
     // An empty transaction, which is refused if we were deposed meanwhile.
     await this.store.db
       .transaction()
@@ -140,8 +143,8 @@ export class Replica implements Duty {
   private cutOff(cause: string): void {
     const { findings, history } = this;
     history.noteOutage(`${cause} New history waits in memory, and critical alerts still go out.`);
-    if (this.idsBeforeOutage) return;
-    this.idsBeforeOutage = new Set(findings.open().map(({ id }) => id));
+    if (this.outage) return;
+    this.outage = { since: this.parts.now(), openIds: new Set(findings.open().map(({ id }) => id)) };
 
     if (this.role === 'recorder') {
       // Queries can now see only the queues.
@@ -156,7 +159,7 @@ export class Replica implements Duty {
   private standBy(): void {
     if (this.role === 'standby') return;
     if (this.role === 'recorder') this.mirror = new Mirror(this.store.db);
-    this.herald.retire(this.idsBeforeOutage);
+    this.herald.retire(this.outage?.openIds ?? null);
     this.history.standBy();
     this.history.forgetFindings();
     this.findings.disinherit();
@@ -165,7 +168,7 @@ export class Replica implements Duty {
   }
 
   private endOutage(): void {
-    this.idsBeforeOutage = null;
+    this.outage = null;
     this.history.noteOutage(null);
   }
 
