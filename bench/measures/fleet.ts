@@ -62,10 +62,18 @@ async function onSqlite(sandbox, flags) {
     ['Start, until every cluster is green', milliseconds(startMs)],
     ['Share of one core', unit('%')(share)],
     ['Peak memory', megabytes(memory)],
-    atMost('The same, plus 15 minutes of renewals by arithmetic', memory + toCome, 500e6, megabytes),
+    atMost(
+      'The same, plus 15 minutes of renewals by arithmetic',
+      memory + toCome,
+      500e6,
+      megabytes,
+    ),
     atMost('Findings from falling behind', alarms, 0, count),
     ['The fleet screen’s query', milliseconds(fleetMs)],
-    ['A scrape', `${milliseconds(scrapeMs)}, ${count(metrics.match(/^leasewatch/gm).length)} series`],
+    [
+      'A scrape',
+      `${milliseconds(scrapeMs)}, ${count(metrics.match(/^leasewatch/gm).length)} series`,
+    ],
   ];
 }
 
@@ -88,7 +96,10 @@ async function onPostgres(sandbox, flags, { url }) {
 export async function measure(sandbox) {
   const replay = await startReplay(sandbox, SIZE);
   const flags = ['--kubeconfig', multiply(sandbox, replay.kubeconfig)];
-  const rows = [['Renewals a second', count(RENEWALS_A_SECOND)], ...(await onSqlite(sandbox, flags))];
+  const rows = [
+    ['Renewals a second', count(RENEWALS_A_SECOND)],
+    ...(await onSqlite(sandbox, flags)),
+  ];
   console.error(rows);
   const postgres = new Postgres();
   try {

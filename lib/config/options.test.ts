@@ -28,7 +28,11 @@ test.each([
   [{ notifyAfter: '0' }, {}, { notifyAfter: 0 }],
   [{ basePath: '/' }, {}, { basePath: '' }],
   [{}, { LEASEWATCH_CONTEXT: 'eu, my lab' }, { context: ['eu', 'my lab'] }],
-  [{ databaseUrl: ' postgresql://me:a%2Fb@db/x\n' }, {}, { databaseUrl: 'postgresql://me:a%2Fb@db/x' }],
+  [
+    { databaseUrl: ' postgresql://me:a%2Fb@db/x\n' },
+    {},
+    { databaseUrl: 'postgresql://me:a%2Fb@db/x' },
+  ],
 ])('%j and %j give %j', (flags, env, expected) => {
   expect(resolveOptions(serveFlags, flags, env)).toMatchObject(expected);
 });

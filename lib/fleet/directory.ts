@@ -49,10 +49,10 @@ export class Directory {
       .insertInto('reports')
       .values(rows)
       .onConflict((conflict) =>
-        conflict.column('cluster_id').doUpdateSet(({ ref }) => ({
-          reported_at: ref('excluded.reported_at'),
-          url: ref('excluded.url'),
-          body: ref('excluded.body'),
+        conflict.column('cluster_id').doUpdateSet((update) => ({
+          reported_at: update.ref('excluded.reported_at'),
+          url: update.ref('excluded.url'),
+          body: update.ref('excluded.body'),
         })),
       )
       .execute();

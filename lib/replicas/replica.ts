@@ -87,7 +87,10 @@ export class Replica implements Duty {
     const { fault } = this.store.catalog.server;
     if (this.role !== 'standby') for (const each of this.findings.expire()) this.publish(each);
     if (this.role === 'recorder') this.findings.forgetEndedBefore(Infinity);
-    if (fault !== null) return this.cutOff(`PostgreSQL cannot be reached (${fault}).`);
+    if (fault !== null) {
+      this.cutOff(`PostgreSQL cannot be reached (${fault}).`);
+      return;
+    }
     // A recorder goes on until a write is refused, which is how it learns of its successor.
     if (this.role === 'recorder') return this.endOutageOnceWritten();
 
@@ -144,7 +147,10 @@ export class Replica implements Duty {
     const { findings, history } = this;
     history.noteOutage(`${cause} New history waits in memory, and critical alerts still go out.`);
     if (this.outage) return;
-    this.outage = { since: this.parts.now(), openIds: new Set(findings.open().map(({ id }) => id)) };
+    this.outage = {
+      since: this.parts.now(),
+      openIds: new Set(findings.open().map(({ id }) => id)),
+    };
 
     if (this.role === 'recorder') {
       // Queries can now see only the queues.

@@ -73,8 +73,10 @@ function createDriver(server: Server, guard: Guard | undefined): Driver {
     },
     commitTransaction: (connection: Connection) => run(connection, 'commit'),
     rollbackTransaction: rollBack,
-    releaseConnection: (connection: Connection) =>
-      Promise.resolve(server.giveBack(connection.client, connection)),
+    releaseConnection: (connection: Connection) => {
+      server.giveBack(connection.client, connection);
+      return Promise.resolve();
+    },
     // The connections are the server's.
     destroy: () => Promise.resolve(),
   };

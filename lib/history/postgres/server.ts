@@ -51,7 +51,9 @@ export class Server {
   async borrow(): Promise<pg.PoolClient> {
     if (this.fault !== null) throw new HistoryUnavailable(this.fault);
     const client = await this.pool.connect().catch((error: unknown) => {
-      throw asRefusal(error) ?? new HistoryUnavailable(describeError(error));
+      const refusal = asRefusal(error);
+      if (refusal) throw refusal;
+      throw new HistoryUnavailable(describeError(error));
     });
     this.lent.add(client);
     return client;
