@@ -14,6 +14,8 @@ test.each([
   ['a watch that moves but stays behind a direct read makes no stall', 408, 47],
   ['a takeover after an acquire that was held up is no preemption', 519, 51],
   ['a takeover is no preemption if the two stamps say that the lease ran out', 527, 4],
+  ['a late gap that a list shows to be over ended when it was written', 95, 37],
+  ['a preemption just after an acquire, in a quiet cluster, is one', 186, 54],
 ])('%s', (_name, seed, minutes) => {
   expect(audit(simulate(seed, { minutes })).faults).toEqual([]);
 });

@@ -187,13 +187,13 @@ export class Tenure {
     else if (measured) rhythm.learn(previous, record, measured.gapMs);
     // A blind moment leaves a gap unmeasured, though we went on to see it be late.
     const wasLate = ended.stage !== 'on-time' || (measured?.gapMs ?? 0) > thresholds.lateMs;
-    if (wasLate) this.lateGapEndedAt = receipt.at;
 
     const heldMs = occupancy.state === 'held' ? receipt.at - occupancy.since : 0;
     noteRenewal(this.behaviour, previous, record, { heldMs, thresholds });
 
     this.restartSilence('renew', receipt, measured);
     const writtenAt = this.silence.since;
+    if (wasLate) this.lateGapEndedAt = writtenAt;
     const lapsed = (stampIntervalMs(previous, record) ?? 0) > thresholds.durationMs;
     if (ended.hasExpired || (occupancy.state !== 'held' && lapsed)) {
       this.occupy(holder, writtenAt, receipt.observed);
@@ -264,14 +264,21 @@ export class Tenure {
   private restartSilence(action: Action, receipt: Receipt, measured: Measured | null): void {
     const { at, observed, notBefore, serverOffsetMs } = receipt;
     this.lastWrite = { action, afterSilenceMs: at - this.silence.since };
+    const delayMs = measured?.writeDelayMs ?? null;
     if (observed) {
-      const delayMs = measured?.writeDelayMs ?? null;
-      this.silence = Silence.afterWrite(at, delayMs === null ? notBefore : at - delayMs);
+      const earliest = delayMs === null ? this.earliestOfFirstWrite(receipt) : at - delayMs;
+      this.silence = Silence.afterWrite(at, earliest);
       return;
     }
     const estimatedAt = this.rhythm.estimateReceipt(this.record, serverOffsetMs) ?? at;
     this.silence = Silence.afterUnseenWrite(Math.max(estimatedAt, this.silence.since), at);
     this.silence.earliest = notBefore;
+  }
+
+  /** We do not know a new holder's clock, so its stamp counts only if it is not from the future. */
+  private earliestOfFirstWrite({ at, notBefore, serverOffsetMs }: Receipt): number {
+    const stampedAt = (this.record.renewed?.at ?? Infinity) - serverOffsetMs;
+    return stampedAt > at + SECOND_MS ? notBefore : Math.max(notBefore, Math.min(stampedAt, at));
   }
 
   private occupy(holder: string, since: number, sinceObserved: boolean, wasVacant = false): void {
