@@ -15,7 +15,7 @@ export function EvidenceList({
   const facts = evidence.filter(({ at }) => at === null);
   return (
     <div className="space-y-3 p-4 wrap-anywhere">
-      <ol className="space-y-2">
+      <ol className="peer space-y-2 empty:hidden">
         {events.map(({ at, text, basis }) => (
           <li key={text} className="flex gap-4">
             <span className="shrink-0 text-muted">
@@ -27,7 +27,7 @@ export function EvidenceList({
           </li>
         ))}
       </ol>
-      <ul className="space-y-1.5 border-t pt-3 text-muted">
+      <ul className="space-y-1.5 border-t pt-3 text-muted peer-empty:border-t-0 peer-empty:pt-0 peer-empty:text-ink">
         {facts.map(({ text }) => (
           <li key={text}>{text}</li>
         ))}

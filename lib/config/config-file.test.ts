@@ -66,6 +66,7 @@ test.each([
     'camelCase',
     (text) => text.replace('notify-after', 'notifyAfter').replace('cluster-name', 'CLUSTER_NAME'),
   ],
+  ['CR alone', (text) => text.replaceAll('\n', '\r')],
   ['capitals', (text) => text.replace('type: slack', 'Type: Slack').replace('45s', '45S')],
   ['JSON', (text) => JSON.stringify(parse(text))],
   ['a document marker and keys with no value', (text) => `---\nhost:\nnamespace: ~\n${text}`],

@@ -72,7 +72,8 @@ export class YamlFile {
   private read(): string {
     try {
       if (statSync(this.path).size > MAX_BYTES) throw new Error('it is larger than 1 MiB');
-      return readFileSync(this.path, 'utf8');
+      // YAML counts a lone CR as a line break, and the parser does not.
+      return readFileSync(this.path, 'utf8').replace(/\r\n?/g, '\n');
     } catch (error) {
       throw new ConfigError(`Cannot read the config file ${this.path}: ${describeError(error)}.`);
     }
