@@ -150,3 +150,19 @@ test('a stream with a limit begins with a view, and then carries only its rows',
     new Set(['argo-rollouts-controller-lock']),
   );
 });
+
+test('streams of the same rows each get what they asked for, whole or brief', async ({ demo }) => {
+  const url = `${demo.url}/api/v1/stream?namespace=argo&sort=name&limit=1`;
+  const renewalsIn = (events) => events.filter(({ name }) => name === 'renewal');
+  const readBrief = () => readEvents(`${url}&brief=1`, (sofar) => renewalsIn(sofar).length > 1);
+  const [whole, ...briefs] = await Promise.all([
+    readEvents(url, (sofar) => locksIn(sofar).length > 2),
+    readBrief(),
+    readBrief(),
+  ]);
+  expect(renewalsIn(whole)).toEqual([]);
+  for (const [first, second] of briefs.map(renewalsIn)) {
+    expect(second.data).toMatchObject({ name: 'argo-rollouts-controller-lock', confirmed: true });
+    expect(Date.parse(second.data.silentSince)).toBeGreaterThan(Date.parse(first.data.silentSince));
+  }
+});

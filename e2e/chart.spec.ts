@@ -1,7 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { PERMISSIONS } from '../lib/doctor/permissions';
-import { expect, needsControlPlane, PREFIX, skipWithout, test } from './harness/fixtures';
+import { query } from '../testing/postgres';
+import { expect, needsControlPlane, PREFIX, skipWithout } from './harness/fixtures';
+import { needsPostgres, test } from './harness/fleet';
 import { install, render } from './harness/helm';
 import { startIssuer } from './harness/issuer';
 import { schedule } from './harness/kubelet';
@@ -130,6 +132,55 @@ test.describe('installed into the API server', () => {
     expect([landing.status(), landing.url()]).toEqual([200, link]);
     const locks = async () => (await (await request.get(`${url}/api/v1/locks`)).json()).items;
     await expect.poll(locks).toMatchObject([{ namespace, name: 'web' }]);
+  });
+});
+
+test.describe('with PostgreSQL', () => {
+  needsControlPlane();
+  needsPostgres();
+
+  test('its replicas share a database, and watch each kubeconfig', async ({
+    plane,
+    postgres,
+    sandbox,
+    team,
+  }) => {
+    const { namespace } = team;
+    await team.lead('web');
+    const home = await plane.createNamespace();
+    const kubeconfigFor = (name) =>
+      readFileSync(plane.kubeconfig(), 'utf8').replaceAll('"test"', `"${name}"`);
+    await createSecret(plane, home, 'eu', { config: kubeconfigFor('eu') });
+    await createSecret(plane, home, 'us', { value: kubeconfigFor('us') });
+    await createSecret(plane, home, 'history', { url: postgres.url });
+    const secrets = [{ name: 'eu' }, { name: 'us', key: 'value' }];
+    const values = {
+      replicas: 2,
+      namespaces: [namespace],
+      database: { existingSecret: 'history' },
+    };
+
+    async function clustersOfNewPod(contexts) {
+      await install(plane, home, { ...values, kubeconfigs: { secrets, contexts } });
+      const pod = await schedule(plane, sandbox, home);
+      expect(pod.token).toBeNull();
+      const leasewatch = await untilServing(pod.start());
+      return async () => (await leasewatch.api('/locks')).items?.map(({ cluster }) => cluster);
+    }
+    await expect.poll(await clustersOfNewPod([])).toEqual(['eu', 'us']);
+    await expect.poll(await clustersOfNewPod(['us'])).toEqual(['us']);
+    expect(
+      await query(postgres.url, 'select from pg_locks where locktype = $1 and granted', [
+        'advisory',
+      ]),
+    ).not.toEqual([]);
+
+    const budget = `/apis/policy/v1/namespaces/${home}/poddisruptionbudgets/leasewatch`;
+    expect((await plane.call('GET', budget)).ok).toBe(true);
+    await expect(plane.get('Role', namespace, `${home}:leasewatch`)).rejects.toThrow('not found');
+    await expect(plane.get('PersistentVolumeClaim', home, 'leasewatch')).rejects.toThrow(
+      'not found',
+    );
   });
 });
 

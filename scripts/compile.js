@@ -18,5 +18,7 @@ export async function compile() {
   copy('static', '.next/static');
 
   announce('Building the server');
-  await bundle('lib/cli/main.ts', 'dist/cli.js', { external: ['libsql'] });
+  // The source stays in memory. Names are kept, for stack traces and profiles.
+  const compact = { minifyWhitespace: true, legalComments: 'external', lineLimit: 120 };
+  await bundle('lib/cli/main.ts', 'dist/cli.js', { external: ['libsql'], ...compact });
 }

@@ -102,11 +102,11 @@ export class SimulatedCluster {
 
   /** Routine renewals go straight to the store, which is far quicker. No `run` may follow. */
   coast(forMs) {
-    const { engine, history } = this.monitor;
+    const { engine, duty } = this.monitor;
     return this.#advance(forMs, { isTicking: false }, ({ lock, at, writeDelayMs }) => {
       engine.now = at;
       const renewal = { at, gapMs: at - lock.lastAt, writeDelayMs, abnormal: false };
-      history.note({ type: 'renewal', key: `${lock.namespace}/${lock.name}`, renewal });
+      duty.history.note({ type: 'renewal', key: `${lock.namespace}/${lock.name}`, renewal });
     });
   }
 
@@ -121,7 +121,7 @@ export class SimulatedCluster {
       }
       if (isTicking) this.#report({ type: 'tick' }, this.time + SECOND_MS - 1);
       if (this.time % SAVE_EVERY_MS > 0) continue;
-      await this.monitor.history.save();
+      await this.monitor.duty.history.save();
       await yieldToTimers();
     }
   }

@@ -42,7 +42,7 @@ async function liveFirstHour(cluster, { kubelets, electors }) {
   for (const lock of electors.slice(0, FAILOVERS_AN_HOUR)) cluster.failOver(lock, 17 * SECOND_MS);
   await cluster.run(2 * MINUTE_MS);
   await cluster.coast(57 * MINUTE_MS - SECOND_MS);
-  await cluster.monitor.history.save({ isLast: true });
+  await cluster.monitor.duty.history.save({ isLast: true });
 }
 
 async function queriesOf({ monitor: { archive }, time: now }, { kubelets, electors }) {
@@ -81,7 +81,7 @@ export async function measure(sandbox) {
       // The copying's own log is no part of what pruning costs.
       await sql`pragma wal_checkpoint(truncate)`.execute(store.db);
       monitor.engine.now = cluster.time;
-      prunings.push(await time(() => monitor.history.pruneIfDue()));
+      prunings.push(await time(() => monitor.duty.history.pruneIfDue()));
     }
     sizes.push(await sizeOf(store));
   }

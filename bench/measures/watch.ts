@@ -57,7 +57,7 @@ async function measureOn(plane, sandbox, page) {
   const kubectl = sandbox.start(findProgram('kubectl'), watchAll);
   const bare = sandbox.start(process.execPath, [BARE_WATCH, url, caFile, tokens.admin]);
   await openOverview(page, leasewatch);
-  await sleep(lasting(45));
+  await sleep(lasting(60));
 
   const { rate, perEventUs } = await costOver(lasting(45), leasewatch, [kubectl, bare]);
   const [ourUs, kubectlUs, bareUs] = perEventUs;

@@ -1,4 +1,5 @@
 import { compareOpenFindings } from '@/lib/model/finding-order';
+import type { Lock } from '@/lib/model/lock';
 import { lockKey } from '@/lib/model/names';
 import type { View } from '@/lib/model/view';
 import type { StreamEvent } from './view-stream';
@@ -10,11 +11,14 @@ export function updateView(view: View | undefined, event: StreamEvent): View | u
   switch (event.name) {
     case 'summary':
       return { ...view, summary: event.data };
-    case 'lock': {
+    case 'lock':
+    case 'renewal': {
       const key = lockKey(event.data);
+      const update = (lock: Lock) =>
+        event.name === 'lock' ? event.data : { ...lock, ...event.data };
       return {
         ...view,
-        locks: view.locks.map((lock) => (lockKey(lock) === key ? event.data : lock)),
+        locks: view.locks.map((lock) => (lockKey(lock) === key ? update(lock) : lock)),
       };
     }
     case 'finding': {

@@ -50,7 +50,7 @@ async function fetchView(url: string): Promise<Cached> {
 
 /** Keeps a view current by stream where it can, and by polling where it cannot. */
 export function useView(query: Query): LiveView {
-  const [url, streamUrl] = [apiUrl('/view', query), apiUrl('/stream', query)];
+  const [url, streamUrl] = [apiUrl('/view', query), apiUrl('/stream', { ...query, brief: '1' })];
   const { mutate } = useSWRConfig();
   const isHidden = useSyncExternalStore(
     subscribeToVisibility,

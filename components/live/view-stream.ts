@@ -13,7 +13,15 @@ export type StreamEvent = {
   [Name in keyof StreamEvents]: { name: Name; data: StreamEvents[Name] };
 }[keyof StreamEvents];
 
-const EVENT_NAMES = ['view', 'summary', 'lock', 'finding', 'clock', 'reconnect'] as const;
+const EVENT_NAMES = [
+  'view',
+  'summary',
+  'lock',
+  'renewal',
+  'finding',
+  'clock',
+  'reconnect',
+] as const;
 
 /** The server sends its clock every second. */
 const SILENCE_MS = 3500;

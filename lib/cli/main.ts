@@ -1,3 +1,4 @@
+import './heap';
 import { join } from 'node:path';
 import { openBuiltApp } from '@/lib/server/built-app';
 import { run } from './program';

@@ -16,6 +16,8 @@ import { presentBlindPeriod, presentTerm } from './present';
 import { reviewLock, type Surroundings } from './review';
 
 const KEEP_DELETED_MS = HOUR_MS;
+/** Some controllers name each lock afresh, and none of theirs ever comes back. */
+const MAX_FORMER_ELECTIONS = 500;
 
 export interface LockEntry {
   readonly lock: TrackedLock;
@@ -211,6 +213,8 @@ export class LockTable {
     this.around.ledger.close(key, 'It is no longer watched.', now);
     const memory = terms.remember();
     if (memory.last) this.formerTerms.set(key, memory);
+    const [oldest = key] = this.formerTerms.keys();
+    if (this.formerTerms.size > MAX_FORMER_ELECTIONS) this.formerTerms.delete(oldest);
   }
 
   private watchAgain(row: Row, since: number, now: number): void {

@@ -5,15 +5,17 @@ export const BUCKETS = 30;
 
 /** The worst gap in each half minute of the last fifteen: what a sparkline draws. */
 export class RecentGaps {
-  private readonly worstMs = new Map<number, number>();
+  /** A ring, in which 0 is a bucket with no gap. */
+  private readonly worstMs = Array<number>(BUCKETS).fill(0);
+  private latest = 0;
 
   add(at: number, gapMs: number): void {
     const bucket = Math.floor(at / BUCKET_MS);
-    this.worstMs.set(bucket, Math.max(gapMs, this.worstMs.get(bucket) ?? 0));
-    for (const oldest of this.worstMs.keys()) {
-      if (oldest > bucket - BUCKETS) break;
-      this.worstMs.delete(oldest);
+    for (let stale = Math.max(this.latest, bucket - BUCKETS) + 1; stale <= bucket; stale++) {
+      this.worstMs[stale % BUCKETS] = 0;
     }
+    this.latest = Math.max(this.latest, bucket);
+    this.worstMs[bucket % BUCKETS] = Math.max(gapMs, this.worstMs[bucket % BUCKETS] ?? 0);
   }
 
   worst(now: number): number {
@@ -22,6 +24,12 @@ export class RecentGaps {
 
   read(now: number): (number | null)[] {
     const first = Math.floor(now / BUCKET_MS) - BUCKETS + 1;
-    return Array.from({ length: BUCKETS }, (_, index) => this.worstMs.get(first + index) ?? null);
+    return Array.from({ length: BUCKETS }, (_, index) => this.worstIn(first + index));
+  }
+
+  private worstIn(bucket: number): number | null {
+    const isKept = bucket <= this.latest && bucket > this.latest - BUCKETS;
+    const gapMs = this.worstMs[bucket % BUCKETS] ?? 0;
+    return isKept && gapMs > 0 ? gapMs : null;
   }
 }

@@ -21,13 +21,10 @@ const timeOf = (timestamp: string | null) => (timestamp === null ? null : Date.p
 /** All of a lock that a restart must get back. While this stays the same, a write is routine. */
 function signatureOf({ lock, standing: { role, holder, exists } }: LockEntry): string {
   const { tenure } = lock;
-  const judged = tenure && [
-    tenure.occupancy.state,
-    tenure.silence.stage,
-    tenure.rhythm.cadence.learned,
-  ];
+  const judged =
+    tenure && `${tenure.occupancy.state} ${tenure.silence.stage} ${tenure.rhythm.cadence.learned}`;
   const { stage, hybridLedAt } = lock.migration;
-  return [role, exists, lock.kind, judged, stage, hybridLedAt, holder].join();
+  return `${role} ${exists} ${lock.kind} ${judged} ${stage} ${hybridLedAt} ${holder}`;
 }
 
 /** Turns the engine's changes into rows, and queues them. */
@@ -57,8 +54,8 @@ export class Recorder {
         this.trailOf(change.key).addLine(change.write.at, encodeWrite(change.write));
         break;
       case 'renewal': {
-        const isElection = this.engine.locks.get(change.key)?.lock.role === 'election';
-        this.trailOf(change.key).addRenewal(change.renewal, isElection);
+        const role = this.engine.locks.get(change.key)?.lock.role;
+        this.trailOf(change.key).addRenewal(change.renewal, role);
         break;
       }
       case 'facts':
@@ -93,8 +90,12 @@ export class Recorder {
       return due;
     };
 
-    const routine = [...this.routineLocks].slice(0, isLast ? Infinity : ROUTINE_LOCKS_PER_ROUND);
-    for (const [key, seenAt] of [...this.urgentLocks, ...routine]) this.saveLock(key, seenAt);
+    for (const [key, seenAt] of this.urgentLocks) this.saveLock(key, seenAt);
+    let room = isLast ? Infinity : ROUTINE_LOCKS_PER_ROUND;
+    for (const [key, seenAt] of this.routineLocks) {
+      if (room-- === 0) break;
+      this.saveLock(key, seenAt);
+    }
     if (isDue('tidy', TIDY_MS)) this.tidy(isLast ? Infinity : now);
     if (isDue('lastRenewals', LAST_RENEWALS_MS)) this.lastRenewals = this.encodeLastRenewals();
     if (
@@ -130,8 +131,8 @@ export class Recorder {
   }
 
   private trailOf(key: string): Trail {
-    const trail = this.trails.get(key) ?? new Trail(key, this.queues);
-    this.trails.set(key, trail);
+    let trail = this.trails.get(key);
+    if (!trail) this.trails.set(key, (trail = new Trail(key, this.queues)));
     return trail;
   }
 

@@ -2,28 +2,30 @@ import { gzipSync } from 'node:zlib';
 import type { Measured } from '@/lib/health/rhythm';
 import { AFTER_INCIDENT_MS, BEFORE_INCIDENT_MS } from '@/lib/model/incident';
 import { MINUTE_MS } from '@/lib/model/time';
+import type { Role } from '@/lib/model/vocabulary';
+import { RecentRenewals } from './recent-renewals';
 import { lockId, type Tables } from './schema';
 import { Summarizer, type SummaryRow } from './summarizer';
 import type { Queues } from './unsaved';
 
 /** Enough for a replay to learn the lock's cadence before the trouble begins. */
 const RECENT_WRITES = { election: 30, other: 5 };
+/** A kubelet renews at the cadence that is assumed of it, so there is none to learn. */
+const RECENT_NODE_WRITES = 1;
 const SAVE_SUMMARIES_AFTER_MS = { election: MINUTE_MS, other: 10 * MINUTE_MS };
-const FIELDS_PER_RENEWAL = 4;
 
 type RenewalRow = Tables['renewals'];
 
 /** One lock's recent past, in memory. It saves what a finding makes worth keeping, and summaries. */
 export class Trail {
   private readonly id: number;
-  /** Flat, at 32 bytes a renewal. NaN stands for null. */
-  private renewals: number[] = [];
+  private readonly renewals = new RecentRenewals();
   private writes: { at: number; line: string }[] = [];
   private lastGist: string | null = null;
   private readonly minutes: Summarizer;
   private readonly hours: Summarizer;
-  private pace: keyof typeof RECENT_WRITES = 'other';
-  private readonly openFindings = new Set<string>();
+  private role: Role | undefined;
+  private openFindings: string[] = [];
   private incidentEndsAt = -Infinity;
   private renewalsSavedUntil = -Infinity;
 
@@ -37,18 +39,21 @@ export class Trail {
     this.hours = new Summarizer(this.id, 60, save);
   }
 
-  addRenewal({ at, gapMs, writeDelayMs, abnormal }: Measured, isElection: boolean): void {
-    this.pace = isElection ? 'election' : 'other';
-    this.renewals.push(at, gapMs ?? NaN, writeDelayMs ?? NaN, Number(abnormal));
-    if (abnormal || this.isInIncident(at)) {
-      this.queues.renewals.put(this.renewalAt(this.renewals.length - FIELDS_PER_RENEWAL));
-    }
+  private get pace(): keyof typeof RECENT_WRITES {
+    return this.role === 'election' ? 'election' : 'other';
+  }
+
+  addRenewal(renewal: Measured, role: Role | undefined): void {
+    const { at, gapMs, writeDelayMs, abnormal } = renewal;
+    this.role = role;
+    this.renewals.add(renewal);
+    if (abnormal || this.isInIncident(at)) this.queues.renewals.put(this.rowOf(renewal));
     if (this.isInIncident(at)) this.renewalsSavedUntil = at;
 
     if (gapMs === null) return;
     this.hours.add(at, gapMs, writeDelayMs);
     // Minutes for 5,000 nodes would be nearly all of the database, and nobody would look at them.
-    if (isElection) this.minutes.add(at, gapMs, writeDelayMs);
+    if (role === 'election') this.minutes.add(at, gapMs, writeDelayMs);
   }
 
   /** A line of a recording. */
@@ -56,9 +61,10 @@ export class Trail {
     this.lastGist = null;
     if (at > this.incidentEndsAt) this.endIncident();
     this.writes.push({ at, line });
-    if (this.writes.length <= RECENT_WRITES[this.pace]) return;
-    if (this.isInIncident(at)) this.saveWrites();
-    else this.writes.shift();
+    const most = RECENT_WRITES[this.pace];
+    if (!this.isInIncident(at))
+      this.writes = this.writes.slice(-(this.role === 'node' ? RECENT_NODE_WRITES : most));
+    else if (this.writes.length > most) this.saveWrites();
   }
 
   addUnlessRepeated(at: number, line: string, gist: string): boolean {
@@ -70,10 +76,10 @@ export class Trail {
 
   noteFinding(id: string, since: number, resolvedAt: number | null): void {
     if (resolvedAt === null) {
-      if (this.openFindings.has(id)) return;
-      this.openFindings.add(id);
+      if (this.openFindings.includes(id)) return;
+      this.openFindings.push(id);
     } else {
-      this.openFindings.delete(id);
+      this.openFindings = this.openFindings.filter((each) => each !== id);
       this.incidentEndsAt = resolvedAt + AFTER_INCIDENT_MS;
     }
 
@@ -86,23 +92,19 @@ export class Trail {
   }
 
   forgetFindings(): void {
-    this.openFindings.clear();
+    this.openFindings = [];
   }
 
   /** Drops renewals from before `keepFrom`, and saves what has waited long enough. */
   tidy(now: number, keepFrom: number): void {
-    let first = 0;
-    while ((this.renewals[first] ?? Infinity) < keepFrom) first += FIELDS_PER_RENEWAL;
-    if (first > 0) this.renewals = this.renewals.slice(first);
-
+    this.renewals.dropBefore(keepFrom);
     if (now > this.incidentEndsAt) this.endIncident();
     const dueFrom = now - SAVE_SUMMARIES_AFTER_MS[this.pace];
     for (const each of [this.minutes, this.hours]) each.saveIfOlderThan(dueFrom);
   }
 
   recentRenewals(): RenewalRow[] {
-    const count = this.renewals.length / FIELDS_PER_RENEWAL;
-    return Array.from({ length: count }, (_, index) => this.renewalAt(index * FIELDS_PER_RENEWAL));
+    return this.renewals.list().map((renewal) => this.rowOf(renewal));
   }
 
   openSummaries(): SummaryRow[] {
@@ -114,7 +116,7 @@ export class Trail {
   }
 
   private isInIncident(at: number): boolean {
-    return this.openFindings.size > 0 || at <= this.incidentEndsAt;
+    return this.openFindings.length > 0 || at <= this.incidentEndsAt;
   }
 
   private endIncident(): void {
@@ -123,17 +125,13 @@ export class Trail {
     this.saveWrites();
   }
 
-  private renewalAt(index: number): RenewalRow {
-    const [at = 0, gapMs = NaN, delayMs = NaN, abnormal] = this.renewals.slice(
-      index,
-      index + FIELDS_PER_RENEWAL,
-    );
+  private rowOf({ at, gapMs, writeDelayMs, abnormal }: Measured): RenewalRow {
     return {
       lock_id: this.id,
       abnormal: abnormal ? 1 : 0,
       at,
-      gap_ms: Number.isNaN(gapMs) ? null : gapMs,
-      write_delay_ms: Number.isNaN(delayMs) ? null : delayMs,
+      gap_ms: gapMs,
+      write_delay_ms: writeDelayMs,
     };
   }
 

@@ -21,6 +21,8 @@ export interface ReflectorOptions {
   source: SourceName;
   keep: (object: unknown) => boolean;
   report: (report: Report) => void;
+  /** By default, events are read as they come. */
+  defer?: (work: () => void) => void;
   silenceDeadlineMs?: number;
 }
 
@@ -77,6 +79,7 @@ export class Reflector {
         timeoutSeconds: Math.round(least + Math.random() * (most - least)),
         silenceDeadlineMs,
         signal,
+        defer: this.options.defer ?? ((work) => work()),
         onOpen: () => {
           openedAt = performance.now();
           report({ type: 'watching', source });

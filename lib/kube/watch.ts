@@ -1,6 +1,5 @@
-import { Writable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import split from 'split2';
+import { finished } from 'node:stream/promises';
+import { StringDecoder } from 'node:string_decoder';
 import { z } from 'zod';
 import type { WatchEventType } from '@/lib/engine/messages';
 import type { SourceName } from '@/lib/model/names';
@@ -31,6 +30,8 @@ export interface WatchOptions {
   /** When a connection that has sent nothing, not even its end, is taken for dead. */
   silenceDeadlineMs: number;
   signal: AbortSignal;
+  /** Does the work soon, in the order in which it was given. */
+  defer: (work: () => void) => void;
   onOpen: () => void;
   onEvent: (type: WatchEventType, object: unknown) => void;
   onVersion: (resourceVersion: string) => void;
@@ -40,7 +41,7 @@ export interface WatchOptions {
 
 /** One watch connection. Resolves when the server ends it in good order. */
 export async function watch(client: Client, options: WatchOptions): Promise<void> {
-  const { source, resourceVersion, timeoutSeconds, silenceDeadlineMs, signal } = options;
+  const { source, resourceVersion, timeoutSeconds, silenceDeadlineMs, signal, defer } = options;
   const response = await client.stream({
     path: collectionPath(source),
     query: {
@@ -66,40 +67,60 @@ export async function watch(client: Client, options: WatchOptions): Promise<void
     }, AFTER_LOSS_MS);
   };
   const handlers = { ...options, onLoss };
-  const lines = split({ maxLength: MAX_LINE_LENGTH });
-  const events = new Writable({
-    objectMode: true,
-    write(line: string, _encoding, done) {
-      deadline.refresh();
-      done(line.trim() === '' ? null : handleLine(line, handlers));
-    },
+  const take = lineReader((line) => handleLine(line, handlers), options.onLoss);
+  let failure: unknown = null;
+  const read = (chunk: Buffer) => {
+    if (failure !== null || signal.aborted) return;
+    try {
+      take(chunk);
+    } catch (error) {
+      failure = error;
+      response.destroy();
+    }
+  };
+  response.on('data', (chunk: Buffer) => {
+    deadline.refresh();
+    defer(() => read(chunk));
   });
 
-  try {
-    await pipeline(response, lines, events);
-  } catch (error) {
-    if (error instanceof ApiError) throw error;
-    // To resume from the same version would fetch the same oversized line again.
-    const tooLong = describeError(error) === 'maximum buffer reached';
-    if (tooLong) options.onLoss();
-    const cause = tooLong ? 'an event is larger than 4 MiB' : describeError(error);
-    throw new ApiError('interrupted', `The watch broke off: ${cause}.`);
-  } finally {
-    clearTimeout(deadline);
-    clearTimeout(cutOff);
-  }
+  const ending = await finished(response).catch((error: unknown) => error);
+  // A last line with no end is whole only if the answer was.
+  if (ending === undefined) defer(() => read(Buffer.from('\n')));
+  await new Promise<void>((resolve) => defer(resolve));
+  clearTimeout(deadline);
+  clearTimeout(cutOff);
+
+  const error = failure ?? ending;
+  if (error === undefined) return;
+  if (error instanceof ApiError) throw error;
+  throw new ApiError('interrupted', `The watch broke off: ${describeError(error)}.`);
 }
 
-function handleLine(line: string, options: WatchOptions): ApiError | null {
+/** It is no stream, so that each line is handled within the turn of the chunk that ends it. */
+function lineReader(onLine: (line: string) => void, onTooLong: () => void) {
+  const decoder = new StringDecoder();
+  let unfinished = '';
+  return (chunk: Buffer) => {
+    const lines = decoder.write(chunk).split('\n');
+    lines[0] = unfinished + (lines[0] ?? '');
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) if (line.trim() !== '') onLine(line);
+    if (unfinished.length <= MAX_LINE_LENGTH) return;
+    // To resume from the same version would fetch the same oversized line again.
+    onTooLong();
+    throw new Error('an event is larger than 4 MiB');
+  };
+}
+
+function handleLine(line: string, options: WatchOptions): void {
   const event = eventSchema.safeParse(parseJson(line)).data;
   if (!event) {
     options.onLoss();
-    return null;
+    return;
   }
-  if (event.type === 'ERROR') return refusal(event.object);
+  if (event.type === 'ERROR') throw refusal(event.object);
   if (event.type !== 'BOOKMARK') options.onEvent(event.type, event.object);
 
   const version = versionSchema.safeParse(event.object).data?.metadata.resourceVersion;
   if (version !== undefined) options.onVersion(version);
-  return null;
 }

@@ -14,13 +14,15 @@ function parseStamp(text: string): Stamp | null {
   if (date === undefined || time === undefined) return null;
 
   const local = `${date}T${time}${fraction}`;
-  const at = Date.parse(local + (zone?.toUpperCase() ?? 'Z'));
+  const isCanonical = zone === 'Z' && text[10] === 'T';
+  const at = Date.parse(isCanonical ? text : local + (zone?.toUpperCase() ?? 'Z'));
   // Date.parse rolls 31 February over into March.
-  const day = new Date(Date.parse(date)).getUTCDate();
-  if (!(at < YEAR_10000) || day !== Number(date.slice(8))) return null;
+  const day = Number(date.slice(8));
+  const isRolledOver = day > 28 && new Date(date).getUTCDate() !== day;
+  if (!(at < YEAR_10000) || isRolledOver) return null;
   return {
     // Rebuilt from the parts, because a Date would drop the microseconds.
-    text: zone === 'Z' ? `${local}Z` : `${toTimestamp(at).slice(0, 19)}${fraction}Z`,
+    text: isCanonical ? text : `${toTimestamp(at).slice(0, 19)}${fraction}Z`,
     at,
     resolutionMs: fraction === '' ? SECOND_MS : 0,
     zoned: zone !== undefined,

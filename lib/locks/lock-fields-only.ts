@@ -19,8 +19,11 @@ const nodeSpecSchema = z.object({ taints: z.array(z.object({ key: z.string() }))
 
 function pick(fields: unknown, keys: readonly string[]): unknown {
   if (typeof fields !== 'object' || fields === null) return fields ?? undefined;
-  const kept = Object.entries(fields).filter(([key]) => keys.includes(key));
-  return kept.length === 0 ? undefined : Object.fromEntries(kept);
+  let kept: Record<string, unknown> | undefined;
+  for (const key of Object.keys(fields)) {
+    if (keys.includes(key)) (kept ??= {})[key] = Reflect.get(fields, key);
+  }
+  return kept;
 }
 
 function specOf(kind: RecordKind | 'Node', { spec }: KubeObject): unknown {

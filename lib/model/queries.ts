@@ -65,7 +65,10 @@ export const viewQuery = lockFilter.extend({
   limit: pageSize(0).default(100),
 });
 
-export const streamQuery = viewQuery.extend({ limit: pageSize(0).optional() });
+export const streamQuery = viewQuery.extend({
+  brief: z.stringbool().optional(),
+  limit: pageSize(0).optional(),
+});
 
 const rangeQuery = clusterQuery
   .extend({ from: instant.optional(), to: instant.optional() })

@@ -56,6 +56,11 @@ export interface StreamEvents {
   view: View;
   summary: Summary;
   lock: View['locks'][number];
+  /** In place of `lock`, for a row of a list that was merely renewed. */
+  renewal: Pick<
+    StreamEvents['lock'],
+    'namespace' | 'name' | 'confirmed' | 'renewTime' | 'silentSince'
+  >;
   finding: View['findings'][number];
   clock: { now: string };
   /** The last, if the stream ends only so that the login is checked again. */

@@ -14,6 +14,7 @@ import { sourceKey } from '@/lib/model/names';
 import { MINUTE_MS, SECOND_MS } from '@/lib/model/time';
 import { createClock } from './clock';
 import type { Feed } from './feed';
+import { Intake } from './intake';
 import { LockSieve } from './lock-sieve';
 
 /** Ticks come ten times a second, so no input for this long means that we were not running. */
@@ -40,6 +41,7 @@ export class LiveFeed implements Feed {
     (fetch) => perform(this.client, fetch, this.lifetime.signal),
     (answer) => this.report({ type: 'answer', answer }),
   );
+  private readonly intake = new Intake(() => ({ at: this.now(), uptimeMs: performance.now() }));
   private deliver: ((input: Input) => void) | null = null;
   private share: { at: number; reading: Promise<RequestShare> } | null = null;
   private lastInputAt: number;
@@ -69,6 +71,7 @@ export class LiveFeed implements Feed {
       const reflector = new Reflector(this.client, {
         source,
         keep: (object) => sieve.keeps(object),
+        defer: (work) => this.intake.add(work),
         report: (report) => {
           const sifted = report.type === 'event' ? sieve.sift(report) : report;
           if (sifted) this.report(sifted);
@@ -118,14 +121,13 @@ export class LiveFeed implements Feed {
   }
 
   private report(report: Report | { type: 'tick' }): void {
-    const at = this.now();
+    const { at, uptimeMs } = this.intake.arrival();
     const since = this.lastInputAt;
     this.lastInputAt = at;
-    const uptimeMs = performance.now();
     const jumpMs = at - since - (uptimeMs - this.lastUptimeMs);
     this.lastUptimeMs = uptimeMs;
     if (at - since >= LEAST_PAUSE_MS) this.deliver?.({ type: 'paused', since, at });
-    this.deliver?.({ ...report, at });
+    this.deliver?.({ at, ...report });
     if (jumpMs >= LEAST_PAUSE_MS) this.startOver(at);
   }
 

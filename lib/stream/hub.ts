@@ -1,3 +1,4 @@
+import type { LockEntry } from '@/lib/engine/lock-table';
 import type { Change, Standing } from '@/lib/engine/messages';
 import type { Finding } from '@/lib/model/finding';
 import type { StreamQuery } from '@/lib/model/queries';
@@ -11,11 +12,15 @@ import {
   type Subscription,
 } from './subscriptions';
 
-const FLUSH_MS = 100;
+const FLUSH_MS = 50;
 /** A renewal that changes nothing else can wait for company. */
 const ROUTINE_FLUSH_MS = SECOND_MS / 2;
 /** Lets a browser tell a quiet stream from a dead one, and keeps proxies from closing it. */
 const CLOCK_MS = SECOND_MS;
+/** An order by worst gap can change with no change of status, so it is also checked by the clock. */
+const REORDER_MS = 5 * SECOND_MS;
+/** In between, a row hears only when its lock was renewed. Its sparkline can wait this long. */
+const WHOLE_ROW_MS = 15 * SECOND_MS;
 
 export interface OpenStream {
   body: ReadableStream<Uint8Array>;
@@ -36,6 +41,8 @@ export class Hub {
   private eventful = false;
   private flushedAt = 0;
   private clockSentAt = 0;
+  private reorderedAt = 0;
+  private readonly wholeRowAt = new WeakMap<LockEntry['lock'], number>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly read: Reader) {}
@@ -51,7 +58,7 @@ export class Hub {
 
   /** The stream tells only of what `reader` can read. */
   open(reader: Reader, asked: StreamQuery, signal: AbortSignal, onEnd: () => void): OpenStream {
-    const { limit, hasClock = true, ...query } = asked;
+    const { limit, hasClock = true, brief = false, ...query } = asked;
     const connection: Connection = new Connection(signal, () => {
       if (this.subscriptions.delete(connection)) onEnd();
     });
@@ -59,7 +66,7 @@ export class Hub {
       const subscription =
         limit === undefined
           ? changeSubscription(query)
-          : windowSubscription(read, { ...query, limit });
+          : windowSubscription(read, { ...query, limit }, { isBrief: brief });
       this.subscriptions.set(connection, { ...subscription, read, hasClock });
       connection.send((hasClock ? this.clockEvent() : '') + subscription.opening);
     };
@@ -101,7 +108,7 @@ export class Hub {
 
     const clockIsDue = now - this.clockSentAt >= CLOCK_MS;
     if (clockIsDue) this.clockSentAt = now;
-    const batch = this.takeBatch();
+    const batch = this.takeBatch(now);
     for (const [connection, subscription] of this.subscriptions) {
       const events = subscription.eventsFor(shareOf(batch, subscription.read));
       connection.send(events + (clockIsDue && subscription.hasClock ? this.clockEvent() : ''));
@@ -109,23 +116,38 @@ export class Hub {
   }
 
   /** However many streams there are, each event is encoded once. */
-  private takeBatch(): Batch {
-    const { read } = this;
-    const locks = [...this.locks].flatMap(([key, before]) => {
+  private takeBatch(now: number): Batch {
+    const { read, eventful } = this;
+    const locks: Batch['locks'] = [];
+    for (const [key, before] of this.locks) {
       const entry = read.entry(key);
-      if (!entry) return [];
-      return { entry, before, event: once(() => encodeEvent('lock', read.present(entry))) };
-    });
+      if (!entry) continue;
+      const event = once(() => encodeEvent('lock', read.present(entry)));
+      const rowEvent = eventful ? event : once(() => this.renewalEvent(entry, now) ?? event());
+      locks.push({ entry, before, event, rowEvent });
+    }
     const findings = [...this.findings.values()].map((finding) => ({
       finding,
       event: encodeEvent('finding', finding),
     }));
-    const batch = { locks, findings, eventful: this.eventful };
+    const mayBeReordered = eventful || now - this.reorderedAt >= REORDER_MS;
+    if (mayBeReordered) this.reorderedAt = now;
+    const batch: Batch = { locks, findings, eventful, mayBeReordered, updates: new Map() };
 
     this.locks.clear();
     this.findings.clear();
     this.eventful = false;
     return batch;
+  }
+
+  /** Null when the whole lock is due. */
+  private renewalEvent(entry: LockEntry, now: number): string | null {
+    if (now - (this.wholeRowAt.get(entry.lock) ?? -Infinity) >= WHOLE_ROW_MS) {
+      this.wholeRowAt.set(entry.lock, now);
+      return null;
+    }
+    const { namespace, name, confirmed, renewTime, silentSince } = this.read.present(entry);
+    return encodeEvent('renewal', { namespace, name, confirmed, renewTime, silentSince });
   }
 
   private clockEvent(): string {
@@ -139,12 +161,14 @@ function shareOf(batch: Batch, read: Reader): Batch {
   if (lens.seesEverything) return batch;
   const locks = batch.locks.flatMap(({ entry: { lock }, before }) => {
     const entry = lens.entry(lock.key);
-    return entry ? { entry, before, event: () => encodeEvent('lock', read.present(entry)) } : [];
+    if (!entry) return [];
+    const event = () => encodeEvent('lock', read.present(entry));
+    return { entry, before, event, rowEvent: event };
   });
   const findings = batch.findings
     .flatMap(({ finding }) => lens.finding(finding) ?? [])
     .map((finding) => ({ finding, event: encodeEvent('finding', finding) }));
-  return { ...batch, locks, findings };
+  return { ...batch, locks, findings, updates: new Map() };
 }
 
 function once(make: () => string): () => string {

@@ -4,20 +4,36 @@ import type { Finding } from '@/lib/model/finding';
 import { isAbout } from '@/lib/model/finding-filter';
 import { lockKey } from '@/lib/model/names';
 import type { LockFilter, ViewQuery } from '@/lib/model/queries';
-import { SECOND_MS } from '@/lib/model/time';
 import type { Reader } from '@/lib/monitor/reader';
 import { matchesLock } from '@/lib/monitor/select-locks';
 import { encodeEvent } from './connection';
 
-/** An order by worst gap can change with no change of status, so it is also checked by the clock. */
-const REORDER_MS = 5 * SECOND_MS;
-
 /** What changed since the last batch. */
 export interface Batch {
-  locks: { entry: LockEntry; before: Standing; event: () => string }[];
+  locks: {
+    entry: LockEntry;
+    before: Standing;
+    event: () => string;
+    /** All that a row of a list needs, which is mostly far less. */
+    rowEvent: () => string;
+  }[];
   findings: { finding: Finding; event: string }[];
   /** Whether there was more to it than routine renewals. */
   eventful: boolean;
+  mayBeReordered: boolean;
+  /** By `Rows.key`. Screens that show the same rows get the same events, worked out once. */
+  updates: Map<string, Update>;
+}
+
+interface Rows {
+  /** The query, the total, and the rows in order. */
+  key: string;
+  shown: Set<string>;
+}
+
+interface Update {
+  rows: Rows;
+  events: string;
 }
 
 export interface Subscription {
@@ -45,37 +61,46 @@ export function changeSubscription(asked: LockFilter): Subscription {
 }
 
 /** Keeps one screen current: a view, then changes to its rows, and a new view if the rows change. */
-export function windowSubscription(read: Reader, query: ViewQuery): Subscription {
-  let shown = new Set<string>();
-  let outline = '';
-  let checkedAt = read.now();
+export function windowSubscription(
+  read: Reader,
+  query: ViewQuery,
+  { isBrief }: { isBrief: boolean },
+): Subscription {
+  function rowsOf(keys: string[], total: number): Rows {
+    return { key: JSON.stringify([query, isBrief, total, keys]), shown: new Set(keys) };
+  }
 
-  function viewEvent(): string {
+  function wholeView(eventsBefore = ''): Update {
     const view = read.view(query);
-    shown = new Set(view.locks.map(lockKey));
-    outline = [view.total, ...shown].join();
-    return encodeEvent('view', view);
+    const rows = rowsOf(view.locks.map(lockKey), view.total);
+    return { rows, events: eventsBefore + encodeEvent('view', view) };
   }
 
-  function rowsChanged(eventful: boolean): boolean {
-    if (!eventful && read.now() - checkedAt < REORDER_MS) return false;
-    checkedAt = read.now();
+  function haveChanged({ key }: Rows): boolean {
     const { entries, total } = read.window(query);
-    return outline !== [total, ...entries.map(({ lock }) => lock.key)].join();
+    const keys = entries.map(({ lock }) => lock.key);
+    return key !== rowsOf(keys, total).key;
   }
 
-  return {
-    opening: viewEvent(),
-    eventsFor({ locks, findings, eventful }) {
-      const findingEvents = findings.map(({ event }) => event).join('');
-      if (rowsChanged(eventful)) return findingEvents + viewEvent();
+  function update(rows: Rows, { locks, findings, eventful, mayBeReordered }: Batch): Update {
+    const findingEvents = findings.map(({ event }) => event).join('');
+    if (mayBeReordered && haveChanged(rows)) return wholeView(findingEvents);
 
-      const lockEvents = locks.filter(({ entry }) => shown.has(entry.lock.key));
-      return [
-        ...lockEvents.map(({ event }) => event()),
-        findingEvents,
-        eventful ? encodeEvent('summary', read.summary(query)) : '',
-      ].join('');
+    const lockEvents = locks
+      .filter(({ entry }) => rows.shown.has(entry.lock.key))
+      .map(({ event, rowEvent }) => (isBrief && query.name === undefined ? rowEvent() : event()));
+    const summary = eventful ? encodeEvent('summary', read.summary(query)) : '';
+    return { rows, events: lockEvents.join('') + findingEvents + summary };
+  }
+
+  let last = wholeView();
+  return {
+    opening: last.events,
+    eventsFor(batch) {
+      const { rows } = last;
+      last = batch.updates.get(rows.key) ?? update(rows, batch);
+      batch.updates.set(rows.key, last);
+      return last.events;
     },
   };
 }

@@ -4,6 +4,8 @@ import type { Database } from '../schema';
 import { column, connect, sqliteCode, wrap, type Connection } from './adapter';
 
 const VERSION = Object.keys(MIGRATIONS).length;
+/** Checking reads every page, and we are blind meanwhile. This many take about half a second. */
+const MOST_PAGES_TO_CHECK = 16_384;
 const MOVE_IT = 'Move it away, or give another --data-dir.';
 
 export async function openInMemory(): Promise<Database> {
@@ -35,7 +37,9 @@ function inspect(connection: Connection): string | null {
   try {
     // The lock is the system's, so it ends with the process, however that ends.
     connection.exec('pragma locking_mode = exclusive; begin exclusive; rollback');
-    const [verdict] = column(connection, 'pragma quick_check(1)');
+    const [pages] = column(connection, 'pragma page_count');
+    const part = Number(pages) > MOST_PAGES_TO_CHECK ? 'sqlite_schema' : 1;
+    const [verdict] = column(connection, `pragma quick_check(${part})`);
     if (verdict !== 'ok') return `is damaged, and was left as it is. ${MOVE_IT}`;
 
     const tables = column(connection, "select name from sqlite_schema where type = 'table'");
