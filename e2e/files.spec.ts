@@ -189,6 +189,10 @@ test('a replay of logs tells their story, and what it assumed', async ({ page, s
   await expect(page.getByRole('main')).toContainText('Only a log tells of this lock.');
   await expect(page.getByRole('region', { name: 'Terms' })).toContainText(/gave.up/i);
 
+  await page.getByRole('link', { name: /fell silent together/ }).click();
+  const bands = page.getByRole('region', { name: 'Who quit, and who survived' });
+  await expect(bands.getByRole('link')).toHaveText([/attacher/, /doubled/]);
+
   await page.goto(`${replay.url}/locks/apps/fleet`);
   await expect(page.getByRole('region', { name: 'What to run' })).toContainText(
     /logs pod\/fleet-a .*--previous \| leasewatch check --file -/,

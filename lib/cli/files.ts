@@ -1,5 +1,6 @@
 // Reading files for `check` and `replay`, with progress and warnings on standard error.
 
+import { setFlagsFromString } from 'node:v8';
 import { printable } from '@/lib/check/table';
 import type { Input } from '@/lib/engine/messages';
 import { readFiles } from '@/lib/evidence/read-files';
@@ -34,6 +35,8 @@ export async function feedOfFiles(
   paths: string[],
   options: Omit<ScriptOptions, 'now'>,
 ): Promise<ReplayFeed> {
+  // Nearly all that is read is dropped at once, and V8 would let that reach four times what is kept.
+  setFlagsFromString('--heap-growing-percent=30');
   const progress = createProgress();
   const bundle = await readFiles(paths, (name, bytes, size) => {
     const share = size === 0 ? '' : `, ${percent(bytes / size)}`;

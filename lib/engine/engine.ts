@@ -209,6 +209,7 @@ export class Engine {
         const { options, ledger, locks } = this;
         const court = { ...options, ledger, locks, emit: (change: Change) => this.emit(change) };
         this.hearing = new Hearing(input.testimony, court);
+        this.hearing.begin(this.now);
         break;
       }
       case 'ended':

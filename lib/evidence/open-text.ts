@@ -5,6 +5,8 @@ import { pipeline, Readable } from 'node:stream';
 import { constants, createGunzip } from 'node:zlib';
 
 export const STANDARD_INPUT = '-';
+/** A carriage return at the end of a chunk may be half of a break. */
+export const LINE_BREAK = /\r?\n|\r(?!$)/;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 const MAX_LINE_LENGTH = 4 * 2 ** 20;
 
@@ -60,11 +62,10 @@ export async function eachLine(
 ): Promise<void> {
   let [rest, number] = ['', 0];
   for await (const chunk of chunks) {
-    const lines = chunk.split('\n');
-    lines[0] = rest + (lines[0] ?? '');
-    if (lines[0].length > MAX_LINE_LENGTH) throw new Error('a line is longer than 4 MiB');
+    const lines = (rest + chunk).split(LINE_BREAK);
+    if ((lines[0] ?? '').length > MAX_LINE_LENGTH) throw new Error('a line is longer than 4 MiB');
     rest = lines.pop() ?? '';
-    for (const line of lines) onLine(line.endsWith('\r') ? line.slice(0, -1) : line, ++number);
+    for (const line of lines) onLine(line, ++number);
   }
-  if (rest !== '') onLine(rest, number + 1);
+  if (rest !== '') onLine(rest.replace(/\r$/, ''), number + 1);
 }

@@ -1,3 +1,4 @@
+import { plural } from '@/lib/model/words';
 import { NothingUsable, type Bundle } from './bundle';
 import { Dump } from './dumps/dump';
 import { readJson } from './dumps/read-json';
@@ -11,6 +12,12 @@ function keep(dump: Dump, bundle: Bundle, fault: string | undefined): void {
     throw new NothingUsable(fault ?? `it has no object of a kind that we read. ${EXPECTED}`);
   bundle.dumps.push(dump);
   bundle.files.push({ path: dump.path, kind: 'dump', ...dump.counts });
+  if (dump.counts.skipped > 0) {
+    const objects = plural(dump.counts.skipped, 'object');
+    bundle.warnings.push(
+      `${dump.path} has ${objects} with no name, or of a kind that we do not read.`,
+    );
+  }
   for (const { object, reading } of dump.locks)
     if (reading.readable) bundle.records.add(object, reading);
 }

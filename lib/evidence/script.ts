@@ -77,8 +77,13 @@ export function writeScript(bundle: Bundle, options: ScriptOptions): Script {
   const spans = witnesses.flatMap((witness) => witness.spans);
   const watches = witnesses.flatMap((witness) => witness.watches);
   const whole = extentOf([...spans, ...logs.spans]) ?? { start: options.now, end: options.now };
+  // A log seldom says what kind of object its lock is.
+  const named = logs.named.map(({ lock, kind }) => ({
+    lock,
+    kind: records.of(lockKey(lock))[0]?.record.kind ?? kind,
+  }));
   const testimony: Testimony = {
-    mentions: mentionsOf([...audit.named, ...logs.named], logs.terms, watches, whole),
+    mentions: mentionsOf([...audit.named, ...named], logs.terms, watches, whole),
     terms: logs.terms,
     setbacks: logs.setbacks,
     refusals: [...audit.refusals, ...logs.refusals],

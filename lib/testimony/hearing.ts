@@ -34,6 +34,11 @@ export class Hearing {
     this.docket = new Docket(court.ledger, court.emit);
   }
 
+  /** A lock's history must begin with the files, and not when what a log says of it is weighed. */
+  begin(now: number): void {
+    for (const mention of this.testimony.mentions) this.court.locks.mention(mention, 0, now);
+  }
+
   note(change: Change): void {
     if (change.type === 'finding') this.docket.note(change.finding, change.topicKey);
     else this.journal.note(change);
@@ -63,7 +68,8 @@ export class Hearing {
       const watched = watchedOf.get(key) ?? [];
       const terms = weighTerms(loggedOf.get(key) ?? [], watched, cluster);
       const starts = new Set([...watched, ...terms].map(({ start }) => start));
-      locks.mention(mention, Math.max(0, starts.size - Math.max(1, watched.length)), now);
+      const changes = Math.max(0, starts.size - Math.max(1, watched.length));
+      locks.mention({ ...mention, unseen: [] }, changes, now);
       for (const term of terms) emit({ type: 'term', term });
     }
   }

@@ -31,6 +31,12 @@ describe('work outside leadership', () => {
     );
   });
 
+  test('is found though the leader renews at no steady pace', async () => {
+    const renewals = [0, 0.2, 1.5].map((t) => auditEvent(t, 'a', 'update leases web'));
+    const standby = [auditEvent(1, 'b', 'get leases web'), auditEvent(3, 'b', 'delete pods x')];
+    expect(kinds(await read(renewals, standby))).toEqual(['work-outside-leadership']);
+  });
+
   test.each([
     ['an idle standby', []],
     ['a read', [auditEvent(30, 'b', 'list configmaps')]],

@@ -31,7 +31,7 @@ const eventSchema = z.object({
     })
     .nullish(),
   responseStatus: z
-    .object({ code: z.number().optional(), message: z.string().optional() })
+    .object({ code: z.number().optional(), message: z.string().nullish() })
     .nullish(),
   requestReceivedTimestamp: zonedTime,
   stageTimestamp: zonedTime,

@@ -85,7 +85,10 @@ function roleOf(log: LockLog, { isRegular, isShared }: ReturnType<typeof measure
   if (hasElector) return 'election';
   const isPolled = parties.items.some(({ reads, writes }) => reads > writes + 1);
   if (isApiServerIdentity(log) || isShared || (isOwn && !isPolled)) return 'heartbeat';
-  return isRegular || isPolled ? 'election' : 'mutex';
+  const pods = parties.items.filter(({ pod }) => pod !== null);
+  const renewers = new Set(pods.flatMap(({ account, writes }) => (writes > 1 ? account : [])));
+  const hasRival = pods.some(({ account, writes }) => writes === 0 && renewers.has(account));
+  return isRegular || isPolled || hasRival ? 'election' : 'mutex';
 }
 
 function reignsOf(log: LockLog, cadenceMs: number): Reign[] {

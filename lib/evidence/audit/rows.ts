@@ -1,30 +1,47 @@
 // A gigabyte of audit log is a million calls. As objects they would take hundreds of megabytes.
 
 type Row = [at: number, number, number, number];
-const WIDTH = 4;
+const CELLS = 3;
 
-/** Rows of four numbers, the first of which is a time. */
+/** Rows of a time and three whole numbers, at 20 bytes each. */
 export class Rows {
-  length = 0;
-  private cells = new Float64Array(0);
+  private length = 0;
+  private times = new Float64Array(0);
+  private cells = new Int32Array(0);
 
-  push(...row: Row): void {
-    if (this.cells.length === this.length * WIDTH) {
-      const grown = new Float64Array(Math.max(8, Math.ceil(1.5 * this.length)) * WIDTH);
-      grown.set(this.cells);
-      this.cells = grown;
-    }
-    this.cells.set(row, this.length++ * WIDTH);
+  push(...[at, ...cells]: Row): void {
+    if (this.length === this.times.length) this.grow();
+    this.times[this.length] = at;
+    this.cells.set(cells, this.length++ * CELLS);
   }
 
   /** Events are logged as they end, and files come in any order. */
   *inOrder(): Generator<Row> {
-    const cell = (index: number, column: number) => this.cells[index * WIDTH + column] ?? NaN;
-    const order = Uint32Array.from({ length: this.length }, (_, index) => index);
-    if (order.some((index) => cell(index - 1, 0) > cell(index, 0)))
-      order.sort((a, b) => cell(a, 0) - cell(b, 0));
-    for (const index of order)
-      yield [cell(index, 0), cell(index, 1), cell(index, 2), cell(index, 3)];
+    this.sort();
+    const { times, cells } = this;
+    for (let index = 0; index < this.length; index++) {
+      const cell = index * CELLS;
+      yield [times[index] ?? 0, cells[cell] ?? 0, cells[cell + 1] ?? 0, cells[cell + 2] ?? 0];
+    }
+  }
+
+  private sort(): void {
+    const [times, cells] = [this.times.subarray(0, this.length), this.cells];
+    if (times.every((at, index) => index === 0 || at >= (times[index - 1] ?? at))) return;
+    const order = Uint32Array.from(times.keys()).sort((a, b) => (times[a] ?? 0) - (times[b] ?? 0));
+    this.times = Float64Array.from(order, (index) => times[index] ?? 0);
+    this.cells = new Int32Array(this.length * CELLS);
+    for (const [to, from] of order.entries())
+      this.cells.set(cells.subarray(from * CELLS, (from + 1) * CELLS), to * CELLS);
+  }
+
+  private grow(): void {
+    const { times, cells } = this;
+    const capacity = Math.max(8, Math.ceil(1.5 * this.length));
+    this.times = new Float64Array(capacity);
+    this.cells = new Int32Array(capacity * CELLS);
+    this.times.set(times);
+    this.cells.set(cells);
   }
 }
 

@@ -30,7 +30,7 @@ function settledSpans({ log, conduct }: Election): (Span & { leader: Party })[] 
     return {
       leader,
       start: before === leader ? start : start + durationMs,
-      end: after === leader ? end + cadenceMs : end - cadenceMs,
+      end: after === leader ? end + lateMs : end - cadenceMs,
     };
   });
 }

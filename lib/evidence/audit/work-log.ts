@@ -35,8 +35,8 @@ export class WorkLog {
     if (NOT_WORK.test(resource) || isItself) return false;
 
     const object = target.namespace === '' ? target.name : lockKey(target);
-    const isNamed =
-      target.name !== '' && (this.objects.items.length < MAX_NAMES || MAY_BE_LOCKS.has(resource));
+    const mayBeRenewal = verb !== 'create' && verb !== 'delete' && MAY_BE_LOCKS.has(resource);
+    const isNamed = target.name !== '' && (this.objects.items.length < MAX_NAMES || mayBeRenewal);
     const rows = this.byAccount.get(account) ?? new Rows();
     this.byAccount.set(account, rows);
     rows.push(

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { stringify } from 'yaml';
+import { klog } from '@/testing/logs';
 import { annotated, lease, legacyLock, MINUTE, node, nodeLease, T0, WEEK } from '@/testing/objects';
 import { replay, replayWith, saveFile } from '@/testing/replay';
 
@@ -104,6 +105,7 @@ describe('every way to save it gives the same verdicts', () => {
       "after kubectl's warning",
       [`Warning: v1 Endpoints is deprecated\n${JSON.stringify(list(OBJECTS), null, 4)}`],
     ],
+    ['with CR alone', [text.replaceAll('\n', '\r')]],
     ['gzipped', [gzipSync(text)]],
     ['twice', [text, text]],
     ['beside an empty List', [text, yaml(list([]))]],
@@ -197,6 +199,12 @@ test('a lock held for life by an evicted Pod shows, but only if Pods were dumped
   expect(findings(await replay(save(lock)))).toEqual([]);
 });
 
+test('a log of a legacy lock adds no record to it', async () => {
+  const log = saveFile(klog(-60, 'successfully acquired lease apps/old'));
+  const { locks } = await replay(save(legacyLock('Endpoints', 'old', held('old', 0))), log);
+  expect(locks).toMatchObject([{ status: 'renewing', records: [{ kind: 'Endpoints' }] }]);
+});
+
 test('a dump of one Node does not make leaks of the others', async () => {
   const leases = ['n1', 'n2', 'n3'].map((name) => nodeLease(name, T0));
   const told = await replay(save(node('n1'), ...leases, nodeLease('n4', T0 - 5 * MINUTE)));
@@ -204,6 +212,7 @@ test('a dump of one Node does not make leaks of the others', async () => {
 });
 
 test.each([
+  ['an item with no name', yaml(list([...OBJECTS, node('')])), /has 1 object with no name/],
   [
     'a malformed item',
     yaml(list(OBJECTS)).replace('name: uninstalled', 'name: [oops'),

@@ -52,7 +52,7 @@ export class Dump {
   }
 
   private addObject(kind: string, raw: unknown): void {
-    const isUsed = this.keep(kind.toLowerCase(), raw);
+    const isUsed = this.keep(kind.trim().toLowerCase(), raw);
     this.counts[isUsed ? 'used' : 'skipped'] += 1;
     if (this.locks.length + this.nodes.length + this.others.length > MAX_KEPT_OBJECTS)
       throw tooMany();

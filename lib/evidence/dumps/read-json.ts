@@ -18,8 +18,9 @@ export async function readJson(
 ): Promise<string | null> {
   const paths = ['$.items.*', '$.*', '$'];
   const parser = new JSONParser({ paths, keepStack: true, separator: '' });
-  const state = { pieceLength: 0, depth: 0, fault: false };
-  parser.onToken = ({ token }) => {
+  const state = { pieceLength: 0, depth: 0, offset: 0, fault: false };
+  parser.onToken = ({ token, offset }) => {
+    state.offset = offset;
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) state.depth += 1;
     if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) state.depth -= 1;
     if (state.depth > MAX_DEPTH) throw new RangeError('it is nested over 200 deep');
@@ -38,7 +39,7 @@ export async function readJson(
 
   for await (const chunk of chunks) {
     parser.write(chunk);
-    if (state.fault) return 'it stops being JSON';
+    if (state.fault) return `it stops being JSON after byte ${state.offset}`;
     state.pieceLength += chunk.length;
     if (state.pieceLength > MAX_PIECE_LENGTH)
       throw new RangeError('an object is larger than 8 MiB');

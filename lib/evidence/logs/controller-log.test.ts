@@ -120,6 +120,15 @@ test('a log that begins in the failure still has its term, with a start that nob
   expect(words(told.findings[0])).toContain(ETCD);
 });
 
+test.each([
+  ['no-break spaces', (text) => text.replaceAll(' ', '\u00a0')],
+  ['CR alone', (text) => text.replaceAll('\n', '\r')],
+  ['its configuration printed first', (text) => `${klog(0, 'config:')}\nkind: Config\n${text}`],
+])('a log with %s reads the same', async (_name, change) => {
+  const told = await replay(saveFile(change(losing('web', ETCD).join('\n'))));
+  expect(spans(told)).toEqual([[41, 100, 'gave-up']]);
+});
+
 describe('look-alikes raise nothing', () => {
   const won = klog(0, 'successfully acquired lease apps/web');
   const conflict = 'Operation cannot be fulfilled: the object has been modified';

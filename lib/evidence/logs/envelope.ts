@@ -70,7 +70,9 @@ function better(outer: LogTime | null, inner: LogTime | null | undefined): LogTi
 }
 
 export function unwrap(line: string): Unwrapped {
-  let result: Unwrapped = { origin: '', pod: null, time: null, text: line.trim() };
+  // A log that was pasted from a page or a chat has no-break spaces.
+  const plain = line.trim().replaceAll('\u00a0', ' ');
+  let result: Unwrapped = { origin: '', pod: null, time: null, text: plain };
   for (let depth = 0; depth < MAX_WRAPPERS; depth++) {
     const layer = peel(result.text);
     if (!layer) break;
