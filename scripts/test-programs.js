@@ -20,6 +20,7 @@ const PACKAGES = {
   helm: 'kubernetes-helm',
   openssl: 'openssl',
   nginx: 'nginx',
+  'oauth2-proxy': 'oauth2-proxy',
   prometheus: 'prometheus',
   postgres: 'postgresql',
   initdb: 'postgresql',

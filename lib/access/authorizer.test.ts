@@ -12,6 +12,7 @@ function cluster({ namespaces = ['a', 'b'], ...options } = {}) {
     {
       async review(user, namespace) {
         api.asked.push({ ...user, namespace });
+        await api.slow?.(namespace);
         if (api.fault) return { outcome: await api.fault, message: 'No.' };
         return { outcome: api.allowed.includes(namespace) ? 'allowed' : 'denied' };
       },
@@ -104,6 +105,15 @@ test('an API server that hangs gets one question, and holds nobody up again', as
   api.asked = [];
   for (const seconds of [60, 70]) expect(await api.grantAt(seconds)).toEqual(new Set(['n7']));
   expect(api.asked).toHaveLength(1);
+});
+
+test('a user who comes back does not wait for every denial to be renewed', async () => {
+  const api = cluster({
+    namespaces: [...Array.from({ length: 200 }, (_, index) => `n${index}`), 'a'],
+  });
+  await api.grantAt(0);
+  api.slow = (namespace) => namespace?.startsWith('n') && new Promise(() => {});
+  expect(await api.grantAt(1000)).toEqual(ONLY_A);
 });
 
 test('there is no grace when our own account is refused', async () => {

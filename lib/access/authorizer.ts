@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import type { Logger } from 'pino';
@@ -47,6 +48,8 @@ const MAX_USERS = 2000;
 const CONCURRENT_REVIEWS = 16;
 /** An answer in use is renewed before it expires, so that nobody waits for it. */
 const RENEW_AT = 0.75;
+/** To go on hiding a namespace is safe, so nobody waits long for hundreds of denials to be renewed. */
+const DENIAL_PATIENCE_MS = SECOND_MS / 2;
 const RETRY_MS = 2 * SECOND_MS;
 
 /** Decides what each user may see of one cluster, by asking it. Whatever is not allowed is hidden. */
@@ -70,7 +73,11 @@ export class Authorizer {
     const everywhere = await this.decide(standing, null);
     if (everywhere !== false) return everywhere && 'everything';
 
-    const namespaces = await this.parts.namespaces();
+    const wasAllowed = (namespace: string) =>
+      Number(standing.answers.get(namespace)?.allowed === true);
+    const namespaces = (await this.parts.namespaces()).toSorted(
+      (a, b) => wasAllowed(b) - wasAllowed(a),
+    );
     const decisions = await Promise.all(namespaces.map((each) => this.decide(standing, each)));
     const granted = new Set(namespaces.filter((_, index) => decisions[index]));
     // To show nothing would tell them that they have no access, which we do not know.
@@ -97,19 +104,24 @@ export class Authorizer {
     const isUsable = () =>
       ageMs() < cacheMs + (this.trouble?.outcome === 'unanswered' ? graceMs : 0);
 
+    const isDenied = () => namespace !== null && standing.answers.get(namespace)?.allowed === false;
+
     if (ageMs() >= RENEW_AT * cacheMs) {
       const asking = this.ask(standing, namespace);
-      if (!isUsable()) await asking;
+      if (!isUsable())
+        await (isDenied() ? Promise.race([asking, sleep(DENIAL_PATIENCE_MS)]) : asking);
+      if (isDenied() && !this.trouble) return false;
     }
     return isUsable() ? (standing.answers.get(namespace)?.allowed ?? null) : null;
   }
 
   private ask(standing: Standing, namespace: string | null): Promise<void> {
+    // What a request must wait for goes before the denials, which it need not.
+    const isUrgent = namespace === null || standing.answers.get(namespace)?.allowed === true;
     const asking =
       standing.asking.get(namespace) ??
       this.reviews
-        // The question about the whole cluster settles most users, so it waits behind nobody's.
-        .add(() => this.review(standing, namespace), { priority: Number(namespace === null) })
+        .add(() => this.review(standing, namespace), { priority: Number(isUrgent) })
         .finally(() => standing.asking.delete(namespace));
     standing.asking.set(namespace, asking);
     return asking;

@@ -9,7 +9,14 @@ import type { LockName, SourceName } from '@/lib/model/names';
 import type { Source } from '@/lib/model/source';
 import type { FindingKind } from '@/lib/model/vocabulary';
 import { allows, type Grant } from './grant';
-import { narrowEntry, narrowLock, narrowPeriod, narrowSources, narrowTenancy } from './narrow';
+import {
+  narrowEntry,
+  narrowLock,
+  narrowPeriod,
+  narrowRecording,
+  narrowSources,
+  narrowTenancy,
+} from './narrow';
 import { narrowFinding } from './narrow-finding';
 
 /** The engine's own, unless another replica mints the ids. */
@@ -96,6 +103,10 @@ export class Lens {
 
   blindPeriod(period: BlindPeriod): BlindPeriod {
     return this.seesEverything ? period : narrowPeriod(period);
+  }
+
+  recording(lines: string): string {
+    return narrowRecording(lines, this.grant);
   }
 
   finding(finding: Finding): Finding | undefined {

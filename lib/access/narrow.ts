@@ -7,6 +7,7 @@ import type { Lock } from '@/lib/model/lock';
 import { namespacesOf } from '@/lib/model/pods';
 import type { Source } from '@/lib/model/source';
 import { allows, type Grant } from './grant';
+import { strays } from './tripwire';
 
 /** The API server's refusals name our own account, and with it the namespace that we run in. */
 export function withoutAccounts(text: string): string {
@@ -49,6 +50,15 @@ export function narrowTenancy(tenancy: Tenancy, grant: Grant): Tenancy {
     previousTerm: previousTerm && narrowTerm(previousTerm, null),
     blind: blind.map(narrowPeriod),
   };
+}
+
+/** A lock's lines of a recording hold what we looked up about its holder, too. */
+export function narrowRecording(lines: string, grant: Grant): string {
+  if (grant === 'everything') return lines;
+  return lines
+    .split(/(?<=\n)/)
+    .filter((line) => line !== '' && !strays(JSON.parse(line), grant))
+    .join('');
 }
 
 export function narrowSources(sources: Source[], grant: Grant): Source[] {

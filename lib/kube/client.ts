@@ -12,6 +12,7 @@ const MIB = 2 ** 20;
 /** A page of 500 objects, each with all the annotations that Kubernetes allows, is half of this. */
 const MAX_BODY_BYTES = 256 * MIB;
 const MAX_ERROR_BYTES = MIB;
+const KEEP_IDLE_MS = 5 * SECOND_MS;
 
 export interface Call {
   path: string;
@@ -24,20 +25,26 @@ export interface Call {
 
 /**
  * Reads from one API server. The only other thing that it can send is an access review, which
- * stores nothing. Each call has a connection of its own, so a dead one cannot take the others with
+ * stores nothing. Each read has a connection of its own, so a dead one cannot take the others with
  * it. Every failure is an `ApiError`.
  */
 export class Client {
   private readonly lifetime = new AbortController();
   private readonly credentials: Credentials;
+  private readonly transport: typeof http | typeof https;
+  /** Reviews come by the hundred, and a handshake costs many times what one does. */
+  private readonly reviewAgent: http.Agent;
 
   constructor(readonly target: Target) {
     this.credentials = new Credentials(target, this.lifetime.signal);
+    this.transport = target.server.protocol === 'http:' ? http : https;
+    this.reviewAgent = new this.transport.Agent({ keepAlive: true, timeout: KEEP_IDLE_MS });
   }
 
   /** Ends a credential plugin that is still running. */
   close(): void {
     this.lifetime.abort();
+    this.reviewAgent.destroy();
   }
 
   async json(call: Call): Promise<{ body: unknown; serverTime: number | null }> {
@@ -94,11 +101,11 @@ export class Client {
       ...(body !== undefined && { 'Content-Type': 'application/json' }),
     });
     const method = body === undefined ? 'GET' : 'POST';
-    const transport = server.protocol === 'http:' ? http : https;
+    if (method === 'POST' && this.target.proxyUrl === undefined) options.agent = this.reviewAgent;
     let timer: NodeJS.Timeout | undefined;
     try {
       return await new Promise((resolve, reject) => {
-        const request = transport.request(
+        const request = this.transport.request(
           url,
           { ...options, method, signal: call.signal },
           resolve,

@@ -148,7 +148,7 @@ export class Archive {
         await this.lockFrom(shelves, name),
         await this.lockHistory(name, range),
       ];
-      const lines = await recordedLines(shelves, lockKey(name), span);
+      const lines = this.lens.recording(await recordedLines(shelves, lockKey(name), span));
       if (lock && history) locks.push({ lock, history, lines });
     }
     const sources = this.live.sources().map(({ resource, namespace }) => ({ resource, namespace }));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { getDesk } from '@/lib/access/accessor';
-import type { Lens } from '@/lib/access/lens';
+import { unionOf, type Grant } from '@/lib/access/grant';
 import type { Reach, Survey } from '@/lib/access/reach';
 import { UNDECIDED, type Refusal } from '@/lib/access/refusal';
 import { strays } from '@/lib/access/tripwire';
@@ -106,16 +106,17 @@ export function route<Query extends { cluster?: string | undefined }, Params>(
       const survey = await reach.survey();
       const { views, undecided } = survey;
       if (views.length === 0 && undecided > 0) return refuse(UNDECIDED);
-      if (answerAll) return answerAll({ ...call, ...survey });
+      const grant = unionOf(views.map(({ lens }) => lens.grant));
+      if (answerAll) return vetted(await answerAll({ ...call, ...survey }), grant);
       cluster = await locate(views, params);
       // It may be in one that could not be asked.
       if (typeof cluster !== 'string' && cluster.status === 404 && undecided > 0)
         return refuse(UNDECIDED);
+      if (typeof cluster !== 'string') return vetted(refuse(cluster), grant);
     }
-    const monitor = typeof cluster === 'string' ? await reach.view(cluster) : cluster;
+    const monitor = await reach.view(cluster);
     if ('code' in monitor) return refuse(monitor);
-    const response = await answer({ ...call, monitor });
-    return monitor.lens.seesEverything ? response : vetted(response, monitor.lens);
+    return vetted(await answer({ ...call, monitor }), monitor.lens.grant);
   });
 }
 
@@ -132,7 +133,8 @@ async function patiently(answer: () => Response | Promise<Response>, tries = 2):
 }
 
 /** What is hidden and what does not exist get the same answer. A route that got past the lens gets none. */
-async function vetted(response: Response, { grant }: Lens): Promise<Response> {
+async function vetted(response: Response, grant: Grant): Promise<Response> {
+  if (grant === 'everything') return response;
   if (response.status === 404)
     return notFound('There is no such thing in the namespaces where you may list leases.');
   const isJson = response.headers.get('Content-Type')?.startsWith('application/json');
