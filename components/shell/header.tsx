@@ -24,7 +24,12 @@ export function Header(props: Subject & { cluster: string }) {
       <ModeLabel mode={mode} />
       <AccessLabel />
       <div className="mx-auto flex max-w-360 flex-wrap items-center gap-x-3 px-3 sm:gap-x-6 sm:px-5">
-        <div className="flex h-12 min-w-0 flex-1 items-center gap-2.5 lg:max-w-72 lg:flex-initial">
+        <div
+          className={clsx(
+            'flex h-12 min-w-0 flex-1 items-center gap-2.5 lg:max-w-72 lg:flex-initial',
+            onlyCluster === null && 'max-sm:basis-full',
+          )}
+        >
           <HomeLink />
           {onlyCluster === null ? (
             <ClusterSwitch cluster={cluster} />
@@ -36,7 +41,7 @@ export function Header(props: Subject & { cluster: string }) {
         </div>
         <nav
           aria-label="Screens"
-          className="-mb-px flex gap-2.5 overflow-x-auto max-lg:order-1 max-lg:w-full sm:gap-4"
+          className="-mb-px flex gap-2.5 overflow-x-auto max-lg:order-1 max-lg:w-full sm:gap-4 lg:flex-1"
         >
           {hasFleet && (
             <Tab to="/fleet" query={{ cluster: null }} isCurrent={false}>

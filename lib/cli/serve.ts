@@ -12,6 +12,7 @@ import { serveDashboard, type Candidate } from './dashboard';
 import { feedOfFiles } from './files';
 import { openCluster, type Opened } from './open-cluster';
 import { demoFeed, findClusters } from './subject';
+import { takeTurns } from './take-turns';
 
 function createLogger(level: string): Logger {
   const formatters = { level: (label: string) => ({ level: label }) };
@@ -69,11 +70,14 @@ export async function serve(options: ServeOptions, openWebApp: OpenWebApp): Prom
   for (const { name, fault } of unusable) logger.error({ cluster: name }, fault);
   console.log(`Their history is in ${database ? 'PostgreSQL' : dataDirectory(dataDir)}.`);
   announce(receivers, options);
+  const turn = takeTurns();
   const candidates: Candidate[] = [
     ...clusters.map((cluster) => ({
       name: cluster.name,
-      open: () =>
-        openCluster(cluster, { ...around, logger: logger.child({ cluster: cluster.name }) }),
+      async open() {
+        await turn();
+        return openCluster(cluster, { ...around, logger: logger.child({ cluster: cluster.name }) });
+      },
     })),
     ...unusable.map(({ name, fault }) => ({
       name,

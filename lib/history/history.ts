@@ -32,6 +32,7 @@ export class History {
   /** While this is false, rows are still made, and wait in the queues. */
   protected isWriting = true;
   protected failure: { message: string; at: number } | null = null;
+  private announced: string | null = null;
   private work = Promise.resolve();
   private isPruning = false;
   private pruneAt: number;
@@ -40,7 +41,7 @@ export class History {
   constructor(
     protected readonly engine: Engine,
     private readonly store: Store,
-    protected readonly options: HistoryOptions,
+    private readonly options: HistoryOptions,
   ) {
     const { recentMs = 15 * MINUTE_MS, heartbeatMs = SECOND_MS / 2 } = options;
     this.recorder = new Recorder(engine, this.queues, { recentMs, heartbeatMs });
@@ -94,6 +95,13 @@ export class History {
     await this.store.db.destroy().catch((error: unknown) => this.fail(error));
   }
 
+  protected announce(): void {
+    const { storage } = this;
+    if (storage.message === this.announced) return;
+    this.announced = storage.message;
+    this.options.onStorageChange?.(storage);
+  }
+
   private async drain(isLast: boolean): Promise<void> {
     const queues = Object.values(this.queues);
     this.recorder.collect({ isLast });
@@ -119,14 +127,13 @@ export class History {
     if (!this.isWriting) return;
     const where = this.store.path ?? 'The database';
     const message = `${where} cannot be written (${describeError(error)}). New history waits in memory, and we keep trying.`;
-    const isNews = message !== this.failure?.message;
     this.failure = { message, at: performance.now() };
-    if (isNews) this.options.onStorageChange?.(this.storage);
+    this.announce();
   }
 
   private recover(): void {
     if (!this.failure) return;
     this.failure = null;
-    this.options.onStorageChange?.(this.storage);
+    this.announce();
   }
 }

@@ -1,5 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { RequestOptions } from 'node:https';
+import { createSecureContext, type SecureContext } from 'node:tls';
+import { isDeepStrictEqual } from 'node:util';
 import { KubeConfig, type User } from '@kubernetes/client-node';
 import { SECOND_MS } from '@/lib/model/time';
 import { describeError } from '@/lib/model/errors';
@@ -15,6 +17,7 @@ const base64 = (text: string | undefined) => text && Buffer.from(text).toString(
 export class Credentials {
   private readonly kubeConfig = new KubeConfig();
   private readonly plugin: ExecPlugin | undefined;
+  private tls: { material: object; context: SecureContext } | undefined;
 
   constructor(
     private readonly target: Target,
@@ -47,7 +50,7 @@ export class Credentials {
         await this.currentUser(),
       );
       await this.kubeConfig.applyToHTTPSOptions(options);
-      return options;
+      return Object.assign(options, { secureContext: this.contextFor(options) });
     } catch (error) {
       if (error instanceof ApiError) throw error;
       // A provider's error may quote what its command printed, which may be the token.
@@ -58,6 +61,15 @@ export class Credentials {
 
   refused(): void {
     this.plugin?.forget();
+  }
+
+  /** Making one is a third of a connection's cost, so it is kept until a certificate changes. */
+  private contextFor({ ca, cert, key }: RequestOptions): SecureContext {
+    const material = { ca, cert, key };
+    if (!this.tls || !isDeepStrictEqual(material, this.tls.material)) {
+      this.tls = { material, context: createSecureContext(material) };
+    }
+    return this.tls.context;
   }
 
   private async currentUser(): Promise<User> {

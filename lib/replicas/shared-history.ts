@@ -45,12 +45,13 @@ export class SharedHistory extends History {
     if (message === (before?.message ?? null)) return;
     if (!before) this.recorder.restate();
     this.outage = message === null ? null : { since: before?.since ?? this.engine.now, message };
-    this.options.onStorageChange?.(this.storage);
+    this.announce();
   }
 
   standBy(): void {
     this.isWriting = false;
     this.failure = null;
+    this.announce();
   }
 
   /** Drops the rows that another replica has recorded, and begins our run where its own stops. */
