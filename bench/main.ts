@@ -1,4 +1,4 @@
-// Runs the benchmarks that are named, or all, and prints their figures as Markdown.
+// Runs the benchmarks that are named, and prints their figures as Markdown.
 
 import { readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
@@ -9,12 +9,15 @@ import { settings } from './settings';
 
 const NAMES = readdirSync(join(import.meta.dirname, 'measures')).map((file) => parse(file).name);
 
+/** Those that need a quiet machine. Together they take about twelve minutes. */
+const USUAL = ['watch', 'scale', 'streams', 'overview', 'reaction', 'store'];
+
 const unknown = settings.names.filter((name) => !NAMES.includes(name));
 if (unknown.length > 0)
   fail(`There is no ${unknown.join(', ')}. Choose from: ${NAMES.join(', ')}.`);
 
 const sections = [describeMachine()];
-for (const name of settings.names.length > 0 ? settings.names : NAMES) {
+for (const name of settings.names.length > 0 ? settings.names : USUAL) {
   announce(name);
   const sandbox = new Sandbox();
   const startedAt = performance.now();

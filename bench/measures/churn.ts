@@ -12,6 +12,9 @@ const STEP_MS = 2 * MINUTE_MS;
 const STEPS_A_DAY = DAY_MS / STEP_MS;
 const FAILOVER_MS = 17 * SECOND_MS;
 
+/** It is the coming and going that could leak, and renewals only make the week slow to play. */
+const slowElector = (index) => ({ ...elector(index), cadenceMs: 5 * SECOND_MS });
+
 export async function measure(sandbox) {
   const cluster = await SimulatedCluster.open(sandbox.directory);
   let made = 0;
@@ -20,7 +23,7 @@ export async function measure(sandbox) {
     cluster.add(lock);
     return lock;
   };
-  const electors = [elector, elector].map(create);
+  const electors = [slowElector, slowElector].map(create);
   const kubelets = [kubelet, kubelet].map(create);
 
   const retained = [];
@@ -30,7 +33,7 @@ export async function measure(sandbox) {
       cluster.remove(electors.shift());
       cluster.remove(kubelets.shift());
       cluster.failOver(electors[0], FAILOVER_MS);
-      electors.push(create(elector));
+      electors.push(create(slowElector));
       kubelets.push(create(kubelet));
     }
     await cluster.metrics.scrape();

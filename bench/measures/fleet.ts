@@ -14,8 +14,8 @@ import { lasting } from '../settings';
 const CLUSTERS = 100;
 const SIZE = { nodes: 80, elections: 20 };
 const RENEWALS_A_SECOND = CLUSTERS * (SIZE.nodes / 10 + SIZE.elections / 2);
-/** Single renewals are kept for this long, at 32 bytes each in arrays with up to half to spare. */
-const RECENT = { seconds: 15 * 60, bytesEach: 48 };
+/** Single renewals are kept for this long, at 12 bytes each in arrays with up to a quarter to spare. */
+const RECENT = { seconds: 15 * 60, bytesEach: 15 };
 
 function multiply(sandbox, kubeconfig) {
   const { clusters, contexts } = JSON.parse(readFileSync(kubeconfig, 'utf8'));

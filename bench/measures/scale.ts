@@ -13,17 +13,17 @@ async function run(sandbox, page, nodes, { warmUp, seconds }) {
   const leasewatch = await launch(sandbox, replay.kubeconfig, ['taskset', '--cpu-list', '0']);
   await openOverview(page, leasewatch);
   await sleep(lasting(warmUp));
-  const { rate, perEventUs } = await costOver(lasting(seconds), leasewatch);
+  const { rate, costUs } = await costOver(lasting(seconds), leasewatch);
   const [alarms, memory] = [await falseAlarms(leasewatch), peakResidentBytes(leasewatch)];
   await leasewatch.stop('SIGTERM');
   await replay.stop();
-  return { rate, costUs: perEventUs[0], alarms, memory };
+  return { rate, costUs, alarms, memory };
 }
 
 export const measure = (sandbox) =>
   withTab(async (page) => {
-    const small = await run(sandbox, page, 5000, { warmUp: 20, seconds: 15 });
-    const large = await run(sandbox, page, 50_000, { warmUp: 45, seconds: 30 });
+    const small = await run(sandbox, page, 5000, { warmUp: 50, seconds: 15 });
+    const large = await run(sandbox, page, 50_000, { warmUp: 80, seconds: 20 });
     return [
       ['Events taken a second, of 5,010 sent', count(large.rate)],
       atMost('Share of one core', (large.rate * large.costUs) / 1e4, 100, unit('%')),

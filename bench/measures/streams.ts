@@ -22,13 +22,13 @@ export const measure = (sandbox) =>
     const replay = await startReplay(sandbox, { nodes: 5000, elections: 50 });
     const leasewatch = await launch(sandbox, replay.kubeconfig);
     const streamUrl = await openOverview(page, leasewatch);
-    await sleep(lasting(25));
-    const [oneUs] = (await costOver(lasting(15), leasewatch)).perEventUs;
+    await sleep(lasting(50));
+    const { costUs: oneUs } = await costOver(lasting(15), leasewatch);
 
     const before = await replay.counts();
     const streams = await Promise.all(Array.from({ length: STREAMS }, () => follow(streamUrl)));
     await sleep(lasting(5));
-    const [manyUs] = (await costOver(lasting(15), leasewatch)).perEventUs;
+    const { costUs: manyUs } = await costOver(lasting(15), leasewatch);
     const requests = (await replay.counts()).requests - before.requests;
     if (streams.some(({ closed }) => closed)) throw new Error('A stream was dropped.');
     await leasewatch.stop('SIGTERM');

@@ -9,8 +9,9 @@ import { startLoad } from '../load/child';
 import { openOverview, withTab } from '../probes/browser';
 import { costOver, launch } from '../probes/leasewatch';
 import { peakResidentBytes } from '../probes/process';
+import { keepRunning } from '../probes/rival';
 import { atMost, count, megabytes, microseconds, milliseconds, percentile, times } from '../report';
-import { lasting } from '../settings';
+import { lasting, settings } from '../settings';
 
 const BARE_WATCH = join(import.meta.dirname, '..', 'probes', 'bare-watch.js');
 const POD = /controller-\d+-6d55bf4879-\d{5}/g;
@@ -25,13 +26,22 @@ function noteHolders(table, pod) {
   return seenAt;
 }
 
-async function lagsBehind(kubectl, page, writer) {
-  const printedAt = new Map();
+function startKubectl(plane, sandbox, printedAt) {
+  const watchAll = 'get leases -A --watch-only -o json'.split(' ');
+  const kubectl = sandbox.start(findProgram('kubectl'), [
+    '--kubeconfig',
+    plane.kubeconfig(),
+    ...watchAll,
+  ]);
   kubectl.onOutput((text) => {
     for (const name of text.match(POD) ?? []) {
       if (!name.endsWith('-00000') && !printedAt.has(name)) printedAt.set(name, Date.now());
     }
   });
+  return kubectl;
+}
+
+async function lagsBehind(printedAt, page, writer) {
   const noted = await screenOf(page).table.evaluateHandle(noteHolders, POD);
   writer.signal('SIGUSR2');
   await sleep(lasting(52));
@@ -41,9 +51,20 @@ async function lagsBehind(kubectl, page, writer) {
   return printed.map(([name, at]) => (shownAt[name] ?? Infinity) - at);
 }
 
+async function race(leasewatch, rivals) {
+  for (const rival of rivals) rival.takeSamples();
+  const { rate, costUs } = await costOver(lasting(45), leasewatch);
+  const theirsUs = rivals.map((rival) => {
+    const samplesUs = rival.takeSamples();
+    if (samplesUs.length === 0) throw new Error('A rival never kept up with its watch.');
+    return samplesUs.reduce((sum, each) => sum + each) / samplesUs.length / rate;
+  });
+  return [rate, costUs, ...theirsUs];
+}
+
 async function measureOn(plane, sandbox, page) {
   const { url, caFile, tokens } = plane;
-  const size = { nodes: 5000, elections: 20 };
+  const size = { nodes: settings.isQuick ? 1000 : 5000, elections: 20 };
   const writer = await startLoad(sandbox, 'writer.ts', {
     url,
     caFile,
@@ -51,18 +72,20 @@ async function measureOn(plane, sandbox, page) {
     ...size,
   });
 
-  const kubeconfig = plane.kubeconfig();
-  const leasewatch = await launch(sandbox, kubeconfig);
-  const watchAll = ['--kubeconfig', kubeconfig, ...'get leases -A -w -o json'.split(' ')];
-  const kubectl = sandbox.start(findProgram('kubectl'), watchAll);
-  const bare = sandbox.start(process.execPath, [BARE_WATCH, url, caFile, tokens.admin]);
+  const leasewatch = await launch(sandbox, plane.kubeconfig());
   await openOverview(page, leasewatch);
+  const printedAt = new Map();
+  const kubectl = keepRunning(sandbox, () => startKubectl(plane, sandbox, printedAt));
+  const bare = keepRunning(sandbox, () =>
+    sandbox.start(process.execPath, [BARE_WATCH, url, caFile, tokens.admin]),
+  );
   await sleep(lasting(60));
 
-  const { rate, perEventUs } = await costOver(lasting(45), leasewatch, [kubectl, bare]);
-  const [ourUs, kubectlUs, bareUs] = perEventUs;
-  await bare.stop();
-  const lagsMs = await lagsBehind(kubectl, page, writer);
+  const [rate, ourUs, kubectlUs, bareUs] = await race(leasewatch, [kubectl, bare]).finally(
+    bare.stop,
+  );
+  const lagsMs = await lagsBehind(printedAt, page, writer);
+  await kubectl.stop();
   const memory = peakResidentBytes(leasewatch);
   await leasewatch.stop('SIGTERM');
 

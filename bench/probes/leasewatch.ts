@@ -28,17 +28,14 @@ async function eventsTaken({ url }) {
   return Number(/^leasewatch_source_events_total{.*"leases".*} (\d+)/m.exec(text)[1]);
 }
 
-/** The CPU time that leasewatch, and each of the others, spends on an event that it takes. */
-export async function costOver(forMs, leasewatch, others = []) {
-  const read = () => [leasewatch, ...others].map(cpuMicroseconds);
-  const [eventsBefore, before, startedAt] = [await eventsTaken(leasewatch), read(), Date.now()];
+/** How many events it takes a second, and the CPU time that it spends on each. */
+export async function costOver(forMs, leasewatch) {
+  const eventsBefore = await eventsTaken(leasewatch);
+  const [beforeUs, startedAt] = [cpuMicroseconds(leasewatch), performance.now()];
   await sleep(forMs);
-  const [after, seconds] = [read(), (Date.now() - startedAt) / 1000];
+  const [afterUs, endedAt] = [cpuMicroseconds(leasewatch), performance.now()];
   const events = (await eventsTaken(leasewatch)) - eventsBefore;
-  return {
-    rate: events / seconds,
-    perEventUs: after.map((cpuUs, index) => (cpuUs - before[index]) / events),
-  };
+  return { rate: (1000 * events) / (endedAt - startedAt), costUs: (afterUs - beforeUs) / events };
 }
 
 /** Every lock of these clusters is sound, so anything but advice means that we fell behind. */
