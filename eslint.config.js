@@ -4,6 +4,7 @@ import reactHooks from 'eslint-plugin-react-hooks';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { importFlow } from './scripts/import-flow.js';
 
 export default defineConfig(
   { ignores: ['.next', '.cache', 'dist', 'test-results', 'next-env.d.ts'] },
@@ -27,6 +28,7 @@ export default defineConfig(
       ],
     },
   },
+  importFlow,
   {
     files: ['{app,components}/**/*.{ts,tsx}'],
     extends: [reactHooks.configs.flat.recommended, next.configs['core-web-vitals']],

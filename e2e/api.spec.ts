@@ -1,8 +1,6 @@
+import { ANSWERS } from '../lib/model/answers';
 import { findingSchema } from '../lib/model/finding';
-import { historySchema, timelineSchema } from '../lib/model/history';
 import { lockSchema } from '../lib/model/lock';
-import { sourceSchema } from '../lib/model/source';
-import { viewSchema } from '../lib/model/view';
 import { expect, PREFIX, test } from './harness/fixtures';
 
 const scheduler = { namespace: 'kube-system', name: 'kube-scheduler' };
@@ -33,19 +31,21 @@ async function allPages(demo, path) {
   return items;
 }
 
-test('every answer has exactly the fields of its schema', async ({ demo }) => {
+test('every answer has exactly the fields that the OpenAPI document gives it', async ({ demo }) => {
   const findings = await demo.findings();
-  const answers = [
-    [lockSchema.array().min(50), (await demo.api('/locks?limit=1000')).items],
-    [lockSchema, await demo.lock(scheduler)],
-    [historySchema, await demo.history(scheduler)],
-    [findingSchema.array().min(10), findings],
-    [findingSchema, await demo.api(`/findings/${findings[0].id}`)],
-    [sourceSchema.array().length(4), (await demo.api('/sources')).items],
-    [timelineSchema, await demo.api('/timeline')],
-    [viewSchema, await demo.api('/view')],
-  ];
-  for (const [schema, answer] of answers) expect(schema.parse(answer)).toEqual(answer);
+  const samples = {
+    '{namespace}': scheduler.namespace,
+    '{name}': scheduler.name,
+    '{id}': findings[0].id,
+  };
+  for (const [pattern, { json }] of Object.entries(ANSWERS).filter(([, each]) => each.json)) {
+    const path = pattern.replace('/api/v1', '').replace(/\{\w+\}/g, (name) => samples[name]);
+    const answer = await demo.api(`${path}?limit=1000`);
+    expect(json.parse(answer), pattern).toEqual(answer);
+    expect(answer?.items, pattern).not.toEqual([]);
+  }
+  expect(findings.length).toBeGreaterThan(10);
+  expect(findingSchema.array().parse(findings)).toEqual(findings);
 });
 
 test('pages of locks and of findings add up to the whole', async ({ demo }) => {
@@ -62,7 +62,7 @@ test('pages of locks and of findings add up to the whole', async ({ demo }) => {
 for (const [query, names] of [
   ['namespace=argo', ['argo-rollouts-controller-lock', 'workflow-controller']],
   ['role=mutex', ['cass-operator-lock', 'schema-migration']],
-  ['status=dormant&cluster=demo', ['cluster-autoscaler']],
+  ['role=election&status=dormant&cluster=demo', ['cluster-autoscaler']],
   ['q=KEDA', ['operator.keda.sh']],
   ['q=platform+migrate-', ['schema-migration']],
   ['q=.*', []],

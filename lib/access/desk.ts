@@ -1,5 +1,5 @@
 import type { NotifyOptions, ServerOptions } from '@/lib/config/flags';
-import { externalUrlOf } from '@/lib/config/receivers';
+import { externalUrlOf } from '@/lib/model/sharing';
 import type { Subject } from '@/lib/model/subject';
 import { userIn } from './identity';
 import { Reach, type Holdings } from './reach';

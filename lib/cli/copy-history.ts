@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { ConfigError } from '@/lib/config/config-error';
 import type { CopyOptions } from '@/lib/config/flags';
 import { Catalog } from '@/lib/history/postgres/catalog';
 import { ClusterStore } from '@/lib/history/postgres/cluster-store';
@@ -9,7 +8,7 @@ import { Server } from '@/lib/history/postgres/server';
 import { Session } from '@/lib/history/postgres/session';
 import { dataDirectory, readNotes, type Note } from '@/lib/history/sqlite/data-dir';
 import { openFile } from '@/lib/history/sqlite/open';
-import { describeError } from '@/lib/model/errors';
+import { ConfigError, describeError } from '@/lib/model/errors';
 import { SECOND_MS } from '@/lib/model/time';
 import { EXIT, exit } from './lifetime';
 

@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import { ConfigError } from '@/lib/config/config-error';
 import type { Declared } from '@/lib/config/config-file';
 import { checkFlags, serveFlags } from '@/lib/config/flags';
 import { examine, isBlocking } from '@/lib/doctor/examine';
 import { toItems, toText } from '@/lib/doctor/report';
 import { ApiError } from '@/lib/kube/api-error';
 import { mayI } from '@/lib/kube/own-access';
+import { ConfigError } from '@/lib/model/errors';
 import { EXIT, exit } from './lifetime';
 import { findClusters } from './subject';
 

@@ -1,6 +1,7 @@
-import { ConfigError } from '@/lib/config/config-error';
 import type { ServeOptions } from '@/lib/config/flags';
-import { externalUrlOf, receiversOf } from '@/lib/config/receivers';
+import { receiversOf } from '@/lib/config/receivers';
+import { ConfigError } from '@/lib/model/errors';
+import { externalUrlOf } from '@/lib/model/sharing';
 import { tryReceiver } from '@/lib/notify/trial';
 import { originOf } from '@/lib/server/http';
 import { EXIT, exit } from './lifetime';

@@ -1,6 +1,5 @@
 import { Command, CommanderError, Option } from 'commander';
 import type { z } from 'zod';
-import { ConfigError } from '@/lib/config/config-error';
 import type { Declared } from '@/lib/config/config-file';
 import {
   checkFlags,
@@ -12,6 +11,7 @@ import {
 } from '@/lib/config/flags';
 import { flagName } from '@/lib/config/keys';
 import { resolveOptions } from '@/lib/config/options';
+import { ConfigError } from '@/lib/model/errors';
 import type { OpenWebApp } from '@/lib/server/web-app';
 import packageJson from '@/package.json';
 import { check } from './check';

@@ -1,11 +1,12 @@
 // What a command is pointed at: real clusters, or the demo.
 
 import { homedir } from 'node:os';
-import { ConfigError } from '@/lib/config/config-error';
 import type { ClusterOptions } from '@/lib/config/flags';
 import { DemoFeed } from '@/lib/demo/demo-feed';
 import { Client } from '@/lib/kube/client';
 import { findTarget, findTargets, SERVICE_ACCOUNT_DIRECTORY, type Target } from '@/lib/kube/target';
+import { ConfigError } from '@/lib/model/errors';
+import { createClock } from '@/lib/monitor/clock';
 import type { Feed } from '@/lib/monitor/feed';
 import { LiveFeed } from '@/lib/monitor/live-feed';
 
@@ -50,7 +51,7 @@ function clusterAt(target: Target, options: ClusterOptions): RealCluster {
 }
 
 export function demoFeed({ clusterName, namespace }: ClusterOptions): Feed {
-  return new DemoFeed(clusterName ?? 'demo', namespace);
+  return new DemoFeed(clusterName ?? 'demo', namespace, createClock());
 }
 
 /** A verdict or a recording of the demo must never pass for a real cluster's. */

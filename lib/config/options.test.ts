@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { ConfigError } from './config-error';
+import { ConfigError } from '@/lib/model/errors';
+import { externalUrlOf } from '@/lib/model/sharing';
 import { checkFlags, recordFlags, serveFlags } from './flags';
 import { resolveOptions } from './options';
-import { externalUrlOf, receiversOf } from './receivers';
+import { receiversOf } from './receivers';
 
 test('by default it listens on loopback and watches everything', () => {
   expect(resolveOptions(serveFlags, {}, {})).toMatchObject({

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { ConfigError } from './config-error';
+import { ConfigError } from '@/lib/model/errors';
 import { NO_FILE, readConfigFile, type Declared } from './config-file';
 import { flagHelp } from './flags';
 import { flagName, variableName } from './keys';

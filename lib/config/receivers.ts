@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import { ConfigError } from '@/lib/model/errors';
 import type { ReceiverType } from '@/lib/model/vocabulary';
 import { DEFAULT_INTEREST, type Receiver } from '@/lib/notify/receiver';
-import { ConfigError } from './config-error';
 import type { NotifyOptions } from './flags';
 
 /** Those of the flags, then those of the config file. */
@@ -63,13 +63,4 @@ function fingerprint(url: string): string {
     .update([origin, username, pathname, search].join(' '))
     .digest('hex')
     .slice(0, 16);
-}
-
-/** What links are built on. A proxy passes the whole path on, so a bare origin gets the prefix. */
-export function externalUrlOf(
-  { externalUrl, basePath }: { externalUrl?: string | undefined; basePath: string },
-  ownOrigin: string,
-): string {
-  const url = externalUrl ?? ownOrigin;
-  return URL.parse(url)?.pathname === '/' ? url + basePath : url;
 }

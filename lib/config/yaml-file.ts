@@ -10,8 +10,7 @@ import {
   visit,
   type Document,
 } from 'yaml';
-import { describeError } from '@/lib/model/errors';
-import { ConfigError } from './config-error';
+import { ConfigError, describeError } from '@/lib/model/errors';
 import { fileKey, squash } from './keys';
 
 const MAX_BYTES = 2 ** 20;

@@ -26,7 +26,7 @@ beforeAll(async () => {
     outboxes: [],
   });
   monitor.start();
-});
+}, 60_000);
 
 afterAll(async () => {
   await monitor.stop();

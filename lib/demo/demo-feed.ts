@@ -4,7 +4,6 @@ import { sourcesFor } from '@/lib/engine/sources';
 import type { Fetch, Fetched } from '@/lib/inquiries/fetch';
 import type { RequestShare } from '@/lib/model/cost';
 import { HOUR_MS, MINUTE_MS, SECOND_MS } from '@/lib/model/time';
-import { createClock } from '@/lib/monitor/clock';
 import type { Feed } from '@/lib/monitor/feed';
 import { answerAtOnce, select } from './api';
 import {
@@ -37,7 +36,7 @@ export class DemoFeed implements Feed {
   constructor(
     cluster: string,
     namespaces: string[],
-    readonly now = createClock(),
+    readonly now: () => number,
   ) {
     const startedAt = now() - PAST_MS;
     this.options = { cluster, context: null, sources: sourcesFor(namespaces), startedAt };

@@ -1,6 +1,6 @@
-import { ConfigError } from '@/lib/config/config-error';
 import type { EngineOptions } from '@/lib/engine/engine';
 import { sourcesFor } from '@/lib/engine/sources';
+import { ConfigError } from '@/lib/model/errors';
 import type { SourceName } from '@/lib/model/names';
 import type { Recording } from './recording';
 import { opening } from './timeline';

@@ -1,7 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ConfigError } from '@/lib/config/config-error';
-import { describeError } from '@/lib/model/errors';
+import { ConfigError, describeError } from '@/lib/model/errors';
 import { compareText } from '@/lib/model/names';
 import { plural } from '@/lib/model/words';
 import { Bundle, NothingUsable } from './bundle';

@@ -1,6 +1,5 @@
-import { ConfigError } from '@/lib/config/config-error';
 import type { Memory } from '@/lib/engine/engine';
-import { describeError } from '@/lib/model/errors';
+import { ConfigError, describeError } from '@/lib/model/errors';
 import type { ClusterIdentity } from './cluster-identity';
 import { recall } from './recall';
 import type { Database } from './schema';

@@ -5,8 +5,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
-import { ConfigError } from '@/lib/config/config-error';
-import { describeError } from '@/lib/model/errors';
+import { ConfigError, describeError } from '@/lib/model/errors';
 
 /** kubectl writes `null` and `""` for what is not set. */
 function optional<Schema extends z.ZodType>(schema: Schema) {

@@ -2,8 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { createSecureContext } from 'node:tls';
-import { ConfigError } from '@/lib/config/config-error';
-import { describeError } from '@/lib/model/errors';
+import { ConfigError, describeError } from '@/lib/model/errors';
 import {
   readKubeconfigFile,
   type ClusterEntry,

@@ -4,7 +4,7 @@ import { BLIND_REASONS, ENDINGS, FINDING_KINDS } from './vocabulary';
 
 const time = z.iso.datetime();
 
-const termSchema = z.object({
+export const termSchema = z.object({
   cluster: z.string(),
   namespace: z.string(),
   name: z.string(),

@@ -1,6 +1,7 @@
 import type { Lens } from '@/lib/access/lens';
 import type { LockEntry } from '@/lib/engine/lock-table';
 import { presentLock } from '@/lib/engine/present';
+import { matchesLock, sortLocks } from '@/lib/engine/select-locks';
 import { compareOpenFindings } from '@/lib/model/finding-order';
 import type { Lock } from '@/lib/model/lock';
 import { compareText, lockKey, type LockName } from '@/lib/model/names';
@@ -9,7 +10,6 @@ import type { Source } from '@/lib/model/source';
 import { toTimestamp } from '@/lib/model/time';
 import type { Page, Storage, Summary, View } from '@/lib/model/view';
 import { paginate } from './paginate';
-import { matchesLock, sortLocks } from './select-locks';
 import { summarize } from './summarize';
 
 const MAX_FINDINGS_IN_VIEW = 200;

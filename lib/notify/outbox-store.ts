@@ -1,7 +1,6 @@
-import { ConfigError } from '@/lib/config/config-error';
 import type { Store } from '@/lib/history/open-store';
 import { fromJson, type Database, type OutboxTables } from '@/lib/history/schema';
-import { describeError } from '@/lib/model/errors';
+import { ConfigError, describeError } from '@/lib/model/errors';
 import { Outbox, Part, type Letter, type Parts } from './outbox';
 import type { Receiver } from './receiver';
 

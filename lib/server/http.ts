@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { isIPv6 } from 'node:net';
-import { ConfigError } from '@/lib/config/config-error';
-import { describeError } from '@/lib/model/errors';
+import { ConfigError, describeError } from '@/lib/model/errors';
 import { SECOND_MS } from '@/lib/model/time';
 
 /** A stream writes every second, so only a client that has stopped reading leaves it still. */

@@ -68,7 +68,10 @@ export function wideRoute<Query, Params>(
   schema: z.ZodType<Query>,
   answer: Answer<WideCall<Query, Params>>,
 ) {
-  return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
+  const handler = async (
+    request: Request,
+    context: { params: Promise<Params> },
+  ): Promise<Response> => {
     const given = [...new URL(request.url).searchParams].filter(([, value]) => value !== '');
     const repeated = given.find(
       ([name], index) => given.findIndex(([each]) => each === name) < index,
@@ -88,6 +91,8 @@ export function wideRoute<Query, Params>(
     const params = await context.params;
     return patiently(() => answer({ reach, query: parsed.data, params, signal: request.signal }));
   };
+  // The OpenAPI document takes each route's parameters from here.
+  return Object.assign(handler, { query: schema });
 }
 
 /**

@@ -1,11 +1,11 @@
 import type { LockEntry } from '@/lib/engine/lock-table';
 import type { Standing } from '@/lib/engine/messages';
+import { matchesLock } from '@/lib/engine/select-locks';
 import type { Finding } from '@/lib/model/finding';
 import { isAbout } from '@/lib/model/finding-filter';
 import { lockKey } from '@/lib/model/names';
 import type { LockFilter, ViewQuery } from '@/lib/model/queries';
 import type { Reader } from '@/lib/monitor/reader';
-import { matchesLock } from '@/lib/monitor/select-locks';
 import { encodeEvent } from './connection';
 
 /** What changed since the last batch. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ConfigError } from '@/lib/config/config-error';
+import { ConfigError } from '@/lib/model/errors';
 import { findingSchema } from '@/lib/model/finding';
 import { lockKey } from '@/lib/model/names';
 import { at, klog, leaseUrl, losing, secondsOf } from '@/testing/logs';

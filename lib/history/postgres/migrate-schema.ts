@@ -1,7 +1,7 @@
 // Kysely's own migrator reads every column of every schema first, which a fleet cannot afford.
 
 import { sql, type Migration } from 'kysely';
-import { ConfigError } from '@/lib/config/config-error';
+import { ConfigError } from '@/lib/model/errors';
 import { MIGRATIONS_TABLE } from '../migrate';
 import { openSchema } from './adapter';
 import type { Server } from './server';

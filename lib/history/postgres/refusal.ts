@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { ConfigError } from '@/lib/config/config-error';
+import { ConfigError } from '@/lib/model/errors';
 
 /** By SQLSTATE. */
 const REMEDIES: Record<string, string> = {

@@ -1,4 +1,4 @@
-import { ConfigError } from '@/lib/config/config-error';
+import { ConfigError } from '@/lib/model/errors';
 import { migrate, MIGRATIONS, MIGRATIONS_TABLE } from '../migrate';
 import type { Database } from '../schema';
 import { column, connect, sqliteCode, wrap, type Connection } from './adapter';

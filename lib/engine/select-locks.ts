@@ -1,9 +1,9 @@
-import type { LockEntry } from '@/lib/engine/lock-table';
-import type { Standing } from '@/lib/engine/messages';
 import { matchesSearch } from '@/lib/model/finding-filter';
 import { compareText, lockKey, type LockName } from '@/lib/model/names';
 import type { LockFilter, ViewQuery } from '@/lib/model/queries';
 import { STATUSES, type SortKey } from '@/lib/model/vocabulary';
+import type { LockEntry } from './lock-table';
+import type { Standing } from './messages';
 
 /** A lock that was deleted is in no list, but can still be asked for by name. */
 export function matchesLock(filter: LockFilter, lock: LockName, standing: Standing): boolean {
