@@ -1,0 +1,64 @@
+import type { Ledger } from '@/lib/findings/ledger';
+import { SOURCE_RULES } from '@/lib/findings/registry';
+import type { Sight } from '@/lib/health/sight';
+import type { LockTable } from './lock-table';
+import type { Change } from './messages';
+import { presentBlindPeriod } from './present';
+import type { Questions } from './questions';
+import type { Sights } from './sources';
+
+interface Surroundings {
+  context: string | null;
+  sights: Sights;
+  locks: LockTable;
+  questions: Questions;
+  ledger: Ledger;
+  emit: (change: Change) => void;
+}
+
+/** Does all that follows when a source goes out of sight, or comes back. */
+export class Lookout {
+  constructor(private readonly around: Surroundings) {}
+
+  /** `alter` changes the sight. */
+  change(sight: Sight, now: number, alter: () => void): void {
+    const { sees, state, message, lastBlind } = sight;
+    alter();
+    if (state !== sight.state || message !== sight.message || lastBlind !== sight.lastBlind) {
+      this.announce(sight);
+    }
+    if (sees === sight.sees && (state !== 'connecting' || state === sight.state)) return;
+    this.around.questions.forget(sight);
+    this.around.locks.reviewAll(now);
+  }
+
+  tick(now: number): void {
+    const { sights, questions, locks } = this.around;
+    for (const sight of sights.all) {
+      const ended = sight.tick(now);
+      if (ended) {
+        questions.forget(sight);
+        locks.resume(sight, ended.cutOffAt, now);
+        this.announce(sight);
+      }
+      if (ended || sight.unreadableSince !== null) this.review(sight, now);
+    }
+  }
+
+  announce({ source, lastBlind }: Sight): void {
+    const { emit } = this.around;
+    emit({ type: 'source', source });
+    if (lastBlind) emit({ type: 'blind', scope: source, period: presentBlindPeriod(lastBlind) });
+  }
+
+  private review(sight: Sight, now: number): void {
+    const { sights, ledger, context } = this.around;
+    const outage = sights.all
+      .filter(({ source, state }) => source.resource === 'leases' && state !== 'forbidden')
+      .map((each) => ledger.find(each.key, 'blind'))
+      .find((finding) => finding?.parentId === null);
+    const isOwn = outage === ledger.find(sight.key, 'blind');
+    const subject = { sight, now, context, outageFindingId: outage && !isOwn ? outage.id : null };
+    ledger.review(SOURCE_RULES, subject, { key: sight.key, locks: [] }, now);
+  }
+}
