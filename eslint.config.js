@@ -13,6 +13,8 @@ export default defineConfig(
   // End-to-end tests and benchmarks hand functions to the browser to run.
   { files: ['{e2e,bench}/**'], languageOptions: { globals: globals.browser } },
   { files: ['**/*.{ts,tsx}'], extends: [typescript.configs.recommended] },
+  // tsc does not read these, so nothing else would notice a missing import.
+  { files: ['{e2e,bench,testing,scripts}/**', '**/*.test.ts'], rules: { 'no-undef': 'error' } },
   {
     files: ['{app,components,lib}/**/*.{ts,tsx}'],
     ignores: ['**/*.test.ts'],

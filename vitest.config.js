@@ -22,6 +22,7 @@ export default defineConfig({
   test: {
     setupFiles: ['testing/setup.ts'],
     testTimeout: 30_000,
+    maxWorkers: '100%',
     projects: [unit, ...(findProgram('postgres') ? [postgres] : [])].map((test) => ({
       extends: true,
       test,

@@ -1,4 +1,4 @@
-import { expect, needsControlPlane, skipWithout, test } from './harness/fixtures';
+import { expect, needsControlPlane, PREFIX, skipWithout, test } from './harness/fixtures';
 import { startNginx } from './harness/proxies';
 import { startRelay } from './harness/relay';
 import { screenOf, setTabHidden } from './harness/screens';

@@ -232,11 +232,13 @@ test('a silent Node is a finding, unless it is being removed or already gone', a
       ({ status }) => status,
     );
   await expect.poll(statuses).toEqual(['expired', 'dormant', 'expired']);
+  const alarms = async (state) =>
+    (await leasewatch.findings(state)).filter(({ severity }) => severity !== 'advice');
   await expect
-    .poll(() => leasewatch.findings())
+    .poll(alarms)
     .toMatchObject([{ kind: 'node-heartbeat-lost', locks: [{ name: lost }] }]);
 
   for (const each of created) await plane.delete(each);
-  await expect.poll(() => leasewatch.findings('open')).toEqual([]);
-  expect(await leasewatch.findings()).toHaveLength(1);
+  await expect.poll(() => alarms('open')).toEqual([]);
+  expect(await alarms()).toHaveLength(1);
 });

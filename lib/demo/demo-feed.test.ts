@@ -58,7 +58,7 @@ test('on first sight it has every role, a full hour of history, and trouble to l
   );
   expect(new Set(past.renewals.map(({ at }) => at.slice(0, 16))).size).toBeGreaterThanOrEqual(60);
   expect(past.terms.map(({ ending }) => ending)).toEqual(
-    expect.arrayContaining(['expired', 'released']),
+    expect.arrayContaining(['expired', 'gave-up']),
   );
   expect(past.blind).toHaveLength(1);
 });

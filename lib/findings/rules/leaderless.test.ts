@@ -99,7 +99,8 @@ test('a direct read that gets no answer vetoes nothing', () => {
   cluster.apiServer = 'stalled';
   const finding = cluster.wait(28).finding('leaderless');
   expect(finding.severity).toBe('critical');
-  expect(finding.evidence.at(-1).text).toContain('got no answer');
+  expect(finding.confidence).toBe('likely');
+  expect(finding.evidence.at(-1).text).toBe('No direct read of the lock confirms this.');
 });
 
 test('it costs one direct read, however long it lasts', () => {
