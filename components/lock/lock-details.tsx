@@ -3,15 +3,9 @@ import type { HolderFacts, HolderReport } from '@/lib/model/holder';
 import type { Lock } from '@/lib/model/lock';
 import { isTunable, speakingKind } from '@/lib/model/lock-kind';
 import { shortHolder } from '@/lib/model/names';
-import {
-  collectLog,
-  describeNode,
-  describePod,
-  findHolderPod,
-  listElectionEvents,
-  readLog,
-  readRecord,
-} from '@/lib/model/next-steps';
+import { describeNode } from '@/lib/model/next-steps/cluster';
+import { listElectionEvents, readRecord } from '@/lib/model/next-steps/locks';
+import { collectLog, describePod, findHolderPod, readLog } from '@/lib/model/next-steps/pods';
 import { FindingList } from '../findings/finding-list';
 import { EarlierEvents } from '../holder/earlier-events';
 import { HolderPanel } from '../holder/holder-panel';

@@ -1,5 +1,5 @@
 import { ShieldOff } from 'lucide-react';
-import { checkOwnAccess } from '@/lib/model/next-steps';
+import { checkOwnAccess } from '@/lib/model/next-steps/access';
 import { EmptyState } from '../ui/empty-state';
 import { Command } from '../ui/next-steps';
 

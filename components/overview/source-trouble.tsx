@@ -1,6 +1,6 @@
 import { CloudOff, EyeOff, KeyRound, ShieldOff } from 'lucide-react';
 import { describeSource } from '@/lib/model/names';
-import { remedyFor } from '@/lib/model/next-steps';
+import { remedyFor } from '@/lib/model/next-steps/access';
 import type { Source } from '@/lib/model/source';
 import { EmptyState } from '../ui/empty-state';
 import { Command } from '../ui/next-steps';

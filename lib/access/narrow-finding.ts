@@ -1,10 +1,10 @@
 import { unseen } from '@/lib/findings/evidence';
 import { stallEvidence, stallSteps, summarizeStall } from '@/lib/findings/stall-story';
 import { hostOf } from '@/lib/locks/identity';
-import { NODE_LEASE_NAMESPACE } from '@/lib/model/names';
 import type { Finding } from '@/lib/model/finding';
+import { NODE_LEASE_NAMESPACE } from '@/lib/model/names';
 import { lockKey, type LockName } from '@/lib/model/names';
-import { listElectionEvents } from '@/lib/model/next-steps';
+import { listElectionEvents } from '@/lib/model/next-steps/locks';
 import type { StallAccount } from '@/lib/model/stall';
 import type { FindingKind } from '@/lib/model/vocabulary';
 import { withoutAccounts } from './narrow';

@@ -1,8 +1,8 @@
 // A leaked lease's last renewal is when its Node went, so the leases tell their own history.
 
-import { NODE_LEASE_NAMESPACE } from '@/lib/model/names';
 import type { NextStep } from '@/lib/model/finding';
-import { tryDeleting } from '@/lib/model/next-steps';
+import { NODE_LEASE_NAMESPACE } from '@/lib/model/names';
+import { tryDeleting } from '@/lib/model/next-steps/locks';
 import type { Leak, NodesReport } from '@/lib/model/nodes';
 import { DAY_MS, HOUR_MS } from '@/lib/model/time';
 

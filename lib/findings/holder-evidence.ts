@@ -2,7 +2,7 @@
 
 import type { Evidence, NextStep } from '@/lib/model/finding';
 import type { HolderFacts, Pod } from '@/lib/model/holder';
-import { describePod, findHolderPod, readLog } from '@/lib/model/next-steps';
+import { describePod, findHolderPod, readLog } from '@/lib/model/next-steps/pods';
 import { describeExit, podStatus } from '@/lib/model/pods';
 import { plural } from '@/lib/model/words';
 import { observed, unseen } from './evidence';

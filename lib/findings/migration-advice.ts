@@ -2,7 +2,7 @@
 
 import { adviseMigration } from '@/lib/advice/migration';
 import type { Evidence, NextStep } from '@/lib/model/finding';
-import { readRecord } from '@/lib/model/next-steps';
+import { readRecord } from '@/lib/model/next-steps/locks';
 import type { MigrationStage } from '@/lib/model/vocabulary';
 import { inferred } from './evidence';
 import type { LockSubject, Verdict } from './rule';

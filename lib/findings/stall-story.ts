@@ -6,12 +6,12 @@ import {
   checkControlPlane,
   checkEtcd,
   describeNode,
-  findHolderPod,
   listNodes,
   listPodsOnNode,
   listWebhooks,
   readWebhook,
-} from '@/lib/model/next-steps';
+} from '@/lib/model/next-steps/cluster';
+import { findHolderPod } from '@/lib/model/next-steps/pods';
 import type { Episode, StallAccount, StalledElection } from '@/lib/model/stall';
 import { formatTimings, timingsToSurvive } from '@/lib/model/survival';
 import { formatDuration } from '@/lib/model/time';

@@ -1,4 +1,5 @@
-import { listCandidates, readRecord, tryDeleting } from '@/lib/model/next-steps';
+import { readRecord, tryDeleting } from '@/lib/model/next-steps/locks';
+import { listCandidates } from '@/lib/model/next-steps/pods';
 import { describeWorkload } from '@/lib/model/pods';
 import { inferred, lastRenewal, observed } from '../evidence';
 import type { LockSubject, Rule } from '../rule';

@@ -1,5 +1,5 @@
 import { describeSource } from '@/lib/model/names';
-import { remedyFor } from '@/lib/model/next-steps';
+import { remedyFor } from '@/lib/model/next-steps/access';
 import { formatDuration, SECOND_MS } from '@/lib/model/time';
 import type { Resource } from '@/lib/model/vocabulary';
 import { observed, unseen } from '../evidence';

@@ -1,4 +1,5 @@
-import { describeNode, findHolderPod } from '@/lib/model/next-steps';
+import { describeNode } from '@/lib/model/next-steps/cluster';
+import { findHolderPod } from '@/lib/model/next-steps/pods';
 import { formatDuration, SECOND_MS } from '@/lib/model/time';
 import { holderName, inferred, observed } from '../evidence';
 import type { LockSubject, Rule } from '../rule';

@@ -1,5 +1,7 @@
 import { describeSource, lockKey } from '@/lib/model/names';
-import { checkMayCreateLock, listCandidates, listLeases } from '@/lib/model/next-steps';
+import { checkMayCreateLock } from '@/lib/model/next-steps/access';
+import { listLeases } from '@/lib/model/next-steps/locks';
+import { listCandidates } from '@/lib/model/next-steps/pods';
 import { listSome } from '@/lib/model/words';
 import { inferred, observed, unseen } from '../evidence';
 import type { ExpectationSubject, Rule } from '../rule';

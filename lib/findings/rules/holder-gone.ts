@@ -1,4 +1,6 @@
-import { describeNode, describePod, readRecord, tryDeleting } from '@/lib/model/next-steps';
+import { describeNode } from '@/lib/model/next-steps/cluster';
+import { readRecord, tryDeleting } from '@/lib/model/next-steps/locks';
+import { describePod } from '@/lib/model/next-steps/pods';
 import { hasFinished } from '@/lib/model/pods';
 import { SECOND_MS } from '@/lib/model/time';
 import { holderName, inferred, observed, timingsOf } from '../evidence';

@@ -1,6 +1,6 @@
 import type { TermSpan } from '@/lib/health/memory';
 import { shortHolder } from '@/lib/model/names';
-import { listElectionEvents } from '@/lib/model/next-steps';
+import { listElectionEvents } from '@/lib/model/next-steps/locks';
 import { HOUR_MS, SECOND_MS } from '@/lib/model/time';
 import type { Ending } from '@/lib/model/vocabulary';
 import { inferred, observed, timingsOf } from '../evidence';

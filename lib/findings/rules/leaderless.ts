@@ -1,14 +1,9 @@
 import type { Tenure } from '@/lib/health/tenure';
 import type { Evidence } from '@/lib/model/finding';
 import type { HolderFacts, Pod } from '@/lib/model/holder';
-import {
-  checkControlPlane,
-  listCandidates,
-  listElectionEvents,
-  listReplicas,
-  readLog,
-  readRecord,
-} from '@/lib/model/next-steps';
+import { checkControlPlane } from '@/lib/model/next-steps/cluster';
+import { listElectionEvents, readRecord } from '@/lib/model/next-steps/locks';
+import { listCandidates, listReplicas, readLog } from '@/lib/model/next-steps/pods';
 import { describeWorkload, podStatus, presentPods, readyCandidates } from '@/lib/model/pods';
 import { formatDuration } from '@/lib/model/time';
 import { listSome, plural } from '@/lib/model/words';

@@ -1,7 +1,7 @@
 import type { Recreation } from '@/lib/health/memory';
 import type { Evidence } from '@/lib/model/finding';
 import { shortHolder } from '@/lib/model/names';
-import { readManagers } from '@/lib/model/next-steps';
+import { readManagers } from '@/lib/model/next-steps/locks';
 import { formatDuration, MINUTE_MS } from '@/lib/model/time';
 import { inferred, observed, timingsOf, unseen } from '../evidence';
 import type { LockSubject, Rule } from '../rule';

@@ -1,4 +1,5 @@
-import { describeNode, listPodsOnNode, readRecord } from '@/lib/model/next-steps';
+import { describeNode, listPodsOnNode } from '@/lib/model/next-steps/cluster';
+import { readRecord } from '@/lib/model/next-steps/locks';
 import { formatDuration } from '@/lib/model/time';
 import {
   blame,

@@ -1,5 +1,5 @@
 import { cleanUpLeaks, leaksPerDay } from '@/lib/advice/leaks';
-import { listNodes } from '@/lib/model/next-steps';
+import { listNodes } from '@/lib/model/next-steps/cluster';
 import { listSome, plural } from '@/lib/model/words';
 import { inferred, observed, unseen } from '../evidence';
 import type { LeakSubject, Rule } from '../rule';

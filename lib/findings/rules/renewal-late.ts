@@ -1,4 +1,5 @@
-import { checkControlPlane, readRecord } from '@/lib/model/next-steps';
+import { checkControlPlane } from '@/lib/model/next-steps/cluster';
+import { readRecord } from '@/lib/model/next-steps/locks';
 import { formatDuration } from '@/lib/model/time';
 import {
   blame,

@@ -1,6 +1,7 @@
 import { adviseMigration } from '@/lib/advice/migration';
 import { shortHolder } from '@/lib/model/names';
-import { findHolderPod, readRecord } from '@/lib/model/next-steps';
+import { readRecord } from '@/lib/model/next-steps/locks';
+import { findHolderPod } from '@/lib/model/next-steps/pods';
 import { inferred, observed, timingsOf } from '../evidence';
 import type { LockSubject, Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { checkAccountAccess } from '@/lib/model/next-steps';
+import { checkAccountAccess } from '@/lib/model/next-steps/access';
 import { inferred, observed } from '../evidence';
 import { judgeStage } from '../migration-advice';
 import type { LockSubject, Rule } from '../rule';

@@ -2,7 +2,7 @@
 
 import { inferred, observed } from '@/lib/findings/evidence';
 import { lockKey } from '@/lib/model/names';
-import { checkLockAccess, listRoleBindings } from '@/lib/model/next-steps';
+import { checkLockAccess, listRoleBindings } from '@/lib/model/next-steps/access';
 import { RESOURCE_OF_KIND } from '@/lib/model/vocabulary';
 import { listSome, plural } from '@/lib/model/words';
 import type { Refusal } from '../testimony';

@@ -3,7 +3,7 @@
 import { inferred, observed } from '@/lib/findings/evidence';
 import { LEAST_LOSSES, WINDOW_MS } from '@/lib/findings/rules/leader-churn';
 import { lockKey } from '@/lib/model/names';
-import { findHolderPod } from '@/lib/model/next-steps';
+import { findHolderPod } from '@/lib/model/next-steps/pods';
 import { plural } from '@/lib/model/words';
 import { CAUSE_TEXT, likeliestCause } from '../causes';
 import type { Setback } from '../testimony';

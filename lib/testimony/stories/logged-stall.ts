@@ -4,7 +4,7 @@ import { inferred, observed } from '@/lib/findings/evidence';
 import { summarizeStall } from '@/lib/findings/stall-story';
 import { groupBy } from '@/lib/model/group-by';
 import { lockKey } from '@/lib/model/names';
-import { findHolderPod } from '@/lib/model/next-steps';
+import { findHolderPod } from '@/lib/model/next-steps/pods';
 import type { Span } from '@/lib/model/spans';
 import type { StallAccount, StalledElection } from '@/lib/model/stall';
 import { formatDuration, SECOND_MS, toTimestamp } from '@/lib/model/time';

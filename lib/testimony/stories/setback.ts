@@ -3,7 +3,8 @@
 import { inferred, observed } from '@/lib/findings/evidence';
 import type { Evidence, NextStep } from '@/lib/model/finding';
 import { lockKey } from '@/lib/model/names';
-import { checkControlPlane, checkEtcd, findHolderPod, listWebhooks } from '@/lib/model/next-steps';
+import { checkControlPlane, checkEtcd, listWebhooks } from '@/lib/model/next-steps/cluster';
+import { findHolderPod } from '@/lib/model/next-steps/pods';
 import { formatTimings, timingsToSurvive } from '@/lib/model/survival';
 import { formatDuration } from '@/lib/model/time';
 import { canBeShared, CAUSE_TEXT, type Cause } from '../causes';

@@ -2,7 +2,7 @@
 
 import { inferred, observed } from '@/lib/findings/evidence';
 import { lockKey } from '@/lib/model/names';
-import { findHolderPod } from '@/lib/model/next-steps';
+import { findHolderPod } from '@/lib/model/next-steps/pods';
 import { listSome, plural } from '@/lib/model/words';
 import type { StrayAction, StrayWork } from '../testimony';
 import type { Story } from './story';

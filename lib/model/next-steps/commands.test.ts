@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findHolderPod, readRecord } from './next-steps';
+import { readRecord } from './locks';
+import { findHolderPod } from './pods';
 
 const lock = { namespace: 'apps', name: 'web' };
 
