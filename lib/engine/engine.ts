@@ -172,17 +172,14 @@ export class Engine {
       case 'listed':
         this.takeList(sights.covering(input.source), input);
         break;
-      case 'watching': {
-        const sight = sights.covering(input.source);
-        lookout.change(sight, now, () => sight.watch(now));
+      case 'watching':
+        lookout.change([sights.covering(input.source)], now, (sight) => sight.watch(now));
         break;
-      }
       case 'failed':
         this.fail(sights.covering(input.source), input.fault, input.message);
         break;
       case 'paused':
-        for (const sight of sights.all)
-          lookout.change(sight, now, () => sight.pause(input.since, now));
+        lookout.change(sights.all, now, (sight) => sight.pause(input.since, now));
         break;
       case 'probed':
         this.questions.probed(input.id, input.outcome, now);
@@ -236,7 +233,7 @@ export class Engine {
     const { resource, namespace } = sight.source;
     if (resource === 'leases' && !sight.listed) this.ask({ about: 'events', namespace });
     sight.listed = true;
-    this.locks.reviewAll(this.now);
+    this.locks.reviewUnder([sight], this.now);
   }
 
   private takeAnswer(answer: Answer): void {
@@ -263,7 +260,7 @@ export class Engine {
   }
 
   private fail(sight: Sight, fault: SourceFault, message: string): void {
-    this.lookout.change(sight, this.now, () => sight.fail(fault, message, this.now));
+    this.lookout.change([sight], this.now, () => sight.fail(fault, message, this.now));
   }
 
   private emit(change: Change): void {

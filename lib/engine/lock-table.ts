@@ -1,6 +1,7 @@
 import type { LockMemory, TermsMemory, TermSpan } from '@/lib/health/memory';
 import type { Sight } from '@/lib/health/sight';
 import type { Receipt } from '@/lib/health/tenure';
+import type { TermListener } from '@/lib/health/terms';
 import { TrackedLock } from '@/lib/health/tracked-lock';
 import { objectNamed, type KubeObject } from '@/lib/locks/object';
 import { readRecord } from '@/lib/locks/read-record';
@@ -57,6 +58,16 @@ export class LockTable {
   /** Terms that the write in hand has shown to be over. */
   private unseenEnds: TermSpan[] = [];
   private lastRenewalAt = -Infinity;
+  private readonly termListener: TermListener = {
+    termChanged: (lock, term) => {
+      this.around.emit({ type: 'term', term: presentTerm(this.around.cluster, lock, term) });
+      if (term.ending === 'unobserved') this.unseenEnds.push(term);
+    },
+    termWithdrawn: (lock, span) => {
+      const term = presentTerm(this.around.cluster, lock, span);
+      this.around.emit({ type: 'term-withdrawn', term });
+    },
+  };
 
   constructor(private readonly around: TableSurroundings) {}
 
@@ -88,9 +99,9 @@ export class LockTable {
       return;
     }
     const { at } = receipt;
-    const key = lockKey(object.metadata);
-    const row = this.rows.get(key) ?? this.add(kind, object.metadata, this.formerTerms.get(key));
+    const row = this.rowOf(kind, object.metadata);
     const { lock, unwatchedSince } = row;
+    const { key } = lock;
     const event = lock.records.has(kind) ? 'MODIFIED' : 'ADDED';
     this.around.emit({ type: 'write', key, write: { at, event, kind, object } });
 
@@ -180,8 +191,12 @@ export class LockTable {
     for (const row of this.rows.values()) if (now >= row.wakeAt) this.review(row, now);
   }
 
-  reviewAll(now: number): void {
-    for (const row of this.rows.values()) this.review(row, now);
+  /** Judges the locks that these sights bear on. A kubelet's never was a ConfigMap or Endpoints. */
+  reviewUnder(sights: Sight[], now: number): void {
+    const ofNodes = sights.some(({ source }) => ['leases', 'nodes'].includes(source.resource));
+    for (const row of this.rows.values()) {
+      if (ofNodes || row.standing.role !== 'node') this.review(row, now);
+    }
   }
 
   reviewOne(name: LockName, now: number): void {
@@ -189,18 +204,14 @@ export class LockTable {
     if (row) this.review(row, now);
   }
 
+  private rowOf(kind: RecordKind, name: LockName): Row {
+    const key = lockKey(name);
+    return this.rows.get(key) ?? this.add(kind, name, this.formerTerms.get(key));
+  }
+
   private add(kind: RecordKind, { namespace, name }: LockName, terms?: TermsMemory): Row {
-    const { cluster, configs, emit } = this.around;
-    const present = (term: TermSpan) => presentTerm(cluster, { namespace, name }, term);
-    const listener = {
-      termChanged: (term: TermSpan) => {
-        emit({ type: 'term', term: present(term) });
-        if (term.ending === 'unobserved') this.unseenEnds.push(term);
-      },
-      termWithdrawn: (term: TermSpan) => emit({ type: 'term-withdrawn', term: present(term) }),
-    };
-    const settings = settingsFor(configs, { namespace, name });
-    const lock = new TrackedLock(namespace, name, kind, settings, listener, terms);
+    const settings = settingsFor(this.around.configs, { namespace, name });
+    const lock = new TrackedLock(namespace, name, kind, settings, this.termListener, terms);
     const row = { lock, standing: UNSEEN, wakeAt: 0, unwatchedSince: null };
     this.rows.set(lock.key, row);
     this.formerTerms.delete(lock.key);

@@ -20,16 +20,11 @@ interface Surroundings {
 export class Lookout {
   constructor(private readonly around: Surroundings) {}
 
-  /** `alter` changes the sight. */
-  change(sight: Sight, now: number, alter: () => void): void {
-    const { sees, state, message, lastBlind } = sight;
-    alter();
-    if (state !== sight.state || message !== sight.message || lastBlind !== sight.lastBlind) {
-      this.announce(sight);
-    }
-    if (sees === sight.sees && (state !== 'connecting' || state === sight.state)) return;
-    this.around.questions.forget(sight);
-    this.around.locks.reviewAll(now);
+  /** `alter` changes each sight. Locks are judged once afterwards, since that is slow with many. */
+  change(sights: Sight[], now: number, alter: (sight: Sight) => void): void {
+    const turned = sights.filter((sight) => this.turn(sight, alter));
+    for (const sight of turned) this.around.questions.forget(sight);
+    if (turned.length > 0) this.around.locks.reviewUnder(turned, now);
   }
 
   tick(now: number): void {
@@ -49,6 +44,16 @@ export class Lookout {
     const { emit } = this.around;
     emit({ type: 'source', source });
     if (lastBlind) emit({ type: 'blind', scope: source, period: presentBlindPeriod(lastBlind) });
+  }
+
+  /** Returns whether the change bears on any verdict. */
+  private turn(sight: Sight, alter: (sight: Sight) => void): boolean {
+    const { sees, state, message, lastBlind } = sight;
+    alter(sight);
+    if (state !== sight.state || message !== sight.message || lastBlind !== sight.lastBlind) {
+      this.announce(sight);
+    }
+    return sees !== sight.sees || (state === 'connecting' && state !== sight.state);
   }
 
   private review(sight: Sight, now: number): void {

@@ -11,7 +11,8 @@ import { KIND_OF_RESOURCE, type Resource } from '@/lib/model/vocabulary';
 export const RECORDING_VERSION = 1;
 
 function line(at: number, type: string, fields: object = {}): string {
-  return `${JSON.stringify({ receivedAt: toTimestamp(at), type, ...fields })}\n`;
+  // A join makes one flat string. A template would keep the pieces, at twice the memory.
+  return [JSON.stringify({ receivedAt: toTimestamp(at), type, ...fields }), '\n'].join('');
 }
 
 function trim(resource: Resource, raw: unknown): object | null {

@@ -1,4 +1,5 @@
 import type { Pod } from '@/lib/model/holder';
+import type { LockName } from '@/lib/model/names';
 import type { Ending } from '@/lib/model/vocabulary';
 import type { TermsMemory, TermSpan } from './memory';
 import { judgeSuccession } from './succession';
@@ -8,9 +9,9 @@ const EARLIER_TERMS = 10;
 
 export interface TermListener {
   /** A term began, ended, or had its ending corrected. Its start identifies it. */
-  termChanged(term: TermSpan): void;
+  termChanged(lock: LockName, term: TermSpan): void;
   /** A running term turned out not to be one. */
-  termWithdrawn(term: TermSpan): void;
+  termWithdrawn(lock: LockName, term: TermSpan): void;
 }
 
 /** One lock's succession of terms. They never overlap, and no two share a start. */
@@ -21,6 +22,7 @@ export class Terms {
   private current: TermSpan | null;
 
   constructor(
+    private readonly lock: LockName,
     private readonly listener: TermListener,
     memory: TermsMemory = { leaderChanges: 0, earlier: [], last: null, current: null },
   ) {
@@ -65,7 +67,7 @@ export class Terms {
     if (current?.holder === holder && !current.pod) this.run({ ...current, pod });
     if (current || last?.holder !== holder || last.pod) return;
     this.last = { ...last, pod };
-    this.listener.termChanged(this.last);
+    this.listener.termChanged(this.lock, this.last);
   }
 
   end(at: number, ending: Ending): void {
@@ -90,14 +92,14 @@ export class Terms {
   withdraw(): void {
     if (!this.current) return;
     if (this.last && this.last.holder !== this.current.holder) this.leaderChanges -= 1;
-    this.listener.termWithdrawn(this.current);
+    this.listener.termWithdrawn(this.lock, this.current);
     this.current = null;
   }
 
   private run(term: TermSpan): void {
     const succession = this.last && judgeSuccession(this.last, term);
     this.current = { ...term, succession: succession ?? undefined };
-    this.listener.termChanged(this.current);
+    this.listener.termChanged(this.lock, this.current);
   }
 
   private close(term: TermSpan, at: number, ending: Ending): void {
@@ -105,6 +107,6 @@ export class Terms {
       this.earlier = [...this.earlier, this.last].slice(-EARLIER_TERMS);
     this.last = { ...term, end: Math.max(at, term.start), ending };
     this.current = null;
-    this.listener.termChanged(this.last);
+    this.listener.termChanged(this.lock, this.last);
   }
 }

@@ -28,8 +28,6 @@ const MIGRATING_FORMATS = new Set(['lease', 'client-go', 'fabric8', 'python']);
 /** One lock: its records, and the tenure told by the one that speaks. */
 export class TrackedLock implements LockName {
   readonly key: string;
-  /** What its findings are filed under. */
-  readonly topic: { key: string; locks: LockName[] };
   readonly records = new Map<RecordKind, Reading>();
   readonly activity: Partial<Record<RecordKind, Activity>> = {};
   readonly terms: Terms;
@@ -61,10 +59,9 @@ export class TrackedLock implements LockName {
     terms?: TermsMemory,
   ) {
     this.key = lockKey(this);
-    this.topic = { key: this.key, locks: [{ namespace, name }] };
     this.kind = kind;
     this.policy = policyOf(settings);
-    this.terms = new Terms(listener, terms);
+    this.terms = new Terms(this, listener, terms);
   }
 
   /** Takes up where an earlier run left off. The next list says what has changed since. */
@@ -99,6 +96,12 @@ export class TrackedLock implements LockName {
       holder: { facts: this.lastFacts, earlierEvents: this.earlierEvents },
       podMissingSince: this.podMissingSince,
     };
+  }
+
+  /** What its findings are filed under. */
+  get topic(): { key: string; locks: LockName[] } {
+    const { key, namespace, name } = this;
+    return { key, locks: [{ namespace, name }] };
   }
 
   /** Of the holder, or after a release the one before. */

@@ -1,6 +1,7 @@
 import { MINUTE_MS } from '@/lib/model/time';
 import { addGap, encodeHistogram, type Histogram } from './histogram';
 import type { Tables } from './schema';
+import type { Queue } from './unsaved';
 
 export type SummaryRow = Tables['summaries'];
 
@@ -13,7 +14,7 @@ export class Summarizer {
   constructor(
     private readonly lockId: number,
     private readonly widthMinutes: number,
-    private readonly save: (row: SummaryRow) => void,
+    private readonly queue: Queue<SummaryRow>,
   ) {}
 
   /** The summary that is still filling. */
@@ -54,6 +55,6 @@ export class Summarizer {
     const row = this.unsavedSince !== null && this.unsavedSince < time ? this.current : null;
     if (!row) return;
     this.unsavedSince = null;
-    this.save(row);
+    this.queue.put(row);
   }
 }

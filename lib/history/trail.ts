@@ -22,7 +22,7 @@ export class Trail {
   private readonly renewals = new RecentRenewals();
   private writes: { at: number; line: string }[] = [];
   private lastGist: string | null = null;
-  private readonly minutes: Summarizer;
+  private minutes: Summarizer | null = null;
   private readonly hours: Summarizer;
   private role: Role | undefined;
   private openFindings: string[] = [];
@@ -34,9 +34,7 @@ export class Trail {
     private readonly queues: Queues,
   ) {
     this.id = lockId(key);
-    const save = (row: SummaryRow) => queues.summaries.put(row);
-    this.minutes = new Summarizer(this.id, 1, save);
-    this.hours = new Summarizer(this.id, 60, save);
+    this.hours = new Summarizer(this.id, 60, queues.summaries);
   }
 
   private get pace(): keyof typeof RECENT_WRITES {
@@ -53,7 +51,9 @@ export class Trail {
     if (gapMs === null) return;
     this.hours.add(at, gapMs, writeDelayMs);
     // Minutes for 5,000 nodes would be nearly all of the database, and nobody would look at them.
-    if (role === 'election') this.minutes.add(at, gapMs, writeDelayMs);
+    if (role !== 'election') return;
+    this.minutes ??= new Summarizer(this.id, 1, this.queues.summaries);
+    this.minutes.add(at, gapMs, writeDelayMs);
   }
 
   /** A line of a recording. */
@@ -100,7 +100,7 @@ export class Trail {
     this.renewals.dropBefore(keepFrom);
     if (now > this.incidentEndsAt) this.endIncident();
     const dueFrom = now - SAVE_SUMMARIES_AFTER_MS[this.pace];
-    for (const each of [this.minutes, this.hours]) each.saveIfOlderThan(dueFrom);
+    for (const each of [this.minutes, this.hours]) each?.saveIfOlderThan(dueFrom);
   }
 
   recentRenewals(): RenewalRow[] {
@@ -108,7 +108,7 @@ export class Trail {
   }
 
   openSummaries(): SummaryRow[] {
-    return [this.minutes.current ?? [], this.hours.current ?? []].flat();
+    return [this.minutes?.current ?? [], this.hours.current ?? []].flat();
   }
 
   unsavedLines(): string {

@@ -32,9 +32,12 @@ export function selects({ namespaces, names }: LockConfig, lock: LockName): bool
   return matchesAny(namespaces, lock.namespace) && matchesAny(names, lock.name);
 }
 
+/** Of most locks nothing is said, and they all share this. */
+const UNSAID: Settings & Policy = Object.freeze({});
+
 /** Key by key, the last entry that selects the lock wins. */
 export function settingsFor(configs: readonly LockConfig[], lock: LockName): Settings {
-  let merged: Settings = {};
+  let merged: Settings = UNSAID;
   for (const { settings } of configs.filter((config) => selects(config, lock))) {
     const stated = Object.entries(settings).filter(([, value]) => value !== undefined);
     merged = { ...merged, ...Object.fromEntries(stated) };
@@ -45,13 +48,16 @@ export function settingsFor(configs: readonly LockConfig[], lock: LockName): Set
 }
 
 /** The config file wins, so that whoever may edit a lock cannot silence one that is relied on. */
-export function policyOf(settings: Settings, annotations: Annotations = {}): Policy {
+export function policyOf(settings: Settings, annotations?: Annotations): Policy {
+  if (settings === UNSAID && !annotations) return UNSAID;
   const { expected, ignore, role, lateAfterMs, leaderlessAfterMs, deadlineMs } = settings;
-  const policy = { expected, lateAfterMs, leaderlessAfterMs, deadlineMs };
   const ignoredBy = ignore ? 'config' : 'annotation';
   return {
-    ...policy,
-    role: role ?? (expected ? undefined : annotations.role),
-    ignoredBy: (ignore ?? annotations.ignore) ? ignoredBy : undefined,
+    expected,
+    lateAfterMs,
+    leaderlessAfterMs,
+    deadlineMs,
+    role: role ?? (expected ? undefined : annotations?.role),
+    ignoredBy: (ignore ?? annotations?.ignore) ? ignoredBy : undefined,
   };
 }
