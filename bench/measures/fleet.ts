@@ -100,7 +100,6 @@ export async function measure(sandbox) {
     ['Renewals a second', count(RENEWALS_A_SECOND)],
     ...(await onSqlite(sandbox, flags)),
   ];
-  console.error(rows);
   const postgres = new Postgres();
   try {
     return [...rows, ...(await onPostgres(sandbox, flags, await postgres.create()))];

@@ -2,8 +2,8 @@ import { sql } from 'kysely';
 import type { Database, Tables } from './schema';
 import { WITHDRAWN, type Queue, type Queues } from './unsaved';
 
-/** Small enough that the statements, one for each count of rows, can all stay prepared. */
-const ROWS_PER_STATEMENT = 25;
+/** Each count of rows is a statement that stays prepared in every cluster's database: few, then. */
+const ROWS_PER_STATEMENT = [16, 4];
 /** Routine rows come in bursts on the hour. Spreading them out keeps the watch moving. */
 const ROUTINE_ROWS_PER_ROUND = 2000;
 
@@ -30,16 +30,18 @@ const UPSERTS: { [Table in keyof Tables]: { key: Column<Table>[]; set: Column<Ta
 
 async function upsert(db: Database, table: keyof Tables, rows: Tables[keyof Tables][]) {
   const { key, set } = UPSERTS[table];
-  for (let index = 0; index < rows.length; index += ROWS_PER_STATEMENT) {
+  for (let index = 0; index < rows.length;) {
+    const count = ROWS_PER_STATEMENT.find((each) => index + each <= rows.length) ?? 1;
     await db
       .insertInto(table)
-      .values(rows.slice(index, index + ROWS_PER_STATEMENT))
+      .values(rows.slice(index, index + count))
       .onConflict((conflict) =>
         conflict
           .columns(key)
           .doUpdateSet(Object.fromEntries(set.map((name) => [name, sql.ref(`excluded.${name}`)]))),
       )
       .execute();
+    index += count;
   }
 }
 

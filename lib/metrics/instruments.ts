@@ -21,7 +21,7 @@ export function createInstruments(registry: Registry) {
     registers: [registry],
   });
 
-  /** Emptied and filled anew at each scrape, so that no series outlives what it tells of. */
+  /** Filled for each scrape and then emptied, so that no series outlives what it tells of. */
   const scraped = {
     status: new Gauge(
       about(

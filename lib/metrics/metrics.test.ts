@@ -46,6 +46,16 @@ test('an election has a status, a silence, a duration and its gaps', async () =>
   );
 });
 
+test('a scrape lets the watch run, and one that overlaps it counts nothing twice', async () => {
+  const { value } = running();
+  const events = () =>
+    value('source_events_total', 'cluster="test",resource="leases",namespace=""');
+  const first = events();
+  const nextTurn = new Promise((resolve) => setImmediate(resolve, 'the watch'));
+  expect(await Promise.race([first, nextTurn])).toBe('the watch');
+  expect(await Promise.all([first, events()])).toEqual([10, 10]);
+});
+
 test('changes of leader are counted by ending, and the time between terms with them', async () => {
   const { cluster, leader, web, value } = running();
   leader.release();

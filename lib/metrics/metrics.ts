@@ -1,3 +1,4 @@
+import { setImmediate as yieldToWatch } from 'node:timers/promises';
 import { Registry } from 'prom-client';
 import packageJson from '@/package.json';
 import { createInstruments } from './instruments';
@@ -10,6 +11,7 @@ export class Metrics {
   private readonly registry = new Registry();
   private readonly instruments = createInstruments(this.registry);
   private readonly meters: Meter[] = [];
+  private rendering: Promise<string> | null = null;
 
   add(measured: Measured): Meter {
     const meter = new Meter(this.instruments, measured);
@@ -17,16 +19,33 @@ export class Metrics {
     return meter;
   }
 
+  /** Scrapes that overlap share one answer, since they would fill the same instruments. */
   async scrape(): Promise<{ contentType: string; text: string }> {
+    this.rendering ??= this.render().finally(() => (this.rendering = null));
+    return { contentType: this.registry.contentType, text: await this.rendering };
+  }
+
+  /** In steps: a fleet's series take so long that, all at once, we would count as paused. */
+  private async render(): Promise<string> {
     const { scraped } = this.instruments;
-    for (const instrument of Object.values(scraped)) instrument.reset();
-    for (const meter of this.meters) {
-      meter.fill();
-      scraped.build.set({ version: packageJson.version, mode: meter.measured.mode }, 1);
+    try {
+      for (const meter of this.meters) {
+        meter.fill();
+        scraped.build.set({ version: packageJson.version, mode: meter.measured.mode }, 1);
+        await yieldToWatch();
+      }
+      const { user, system } = process.cpuUsage();
+      scraped.cpu.inc((user + system) / MICROSECONDS);
+      scraped.memory.set(process.memoryUsage.rss());
+
+      const sections: string[] = [];
+      for (const { name } of this.registry.getMetricsAsArray()) {
+        sections.push(await this.registry.getSingleMetricAsString(name));
+        await yieldToWatch();
+      }
+      return `${sections.join('\n\n')}\n`;
+    } finally {
+      for (const instrument of Object.values(scraped)) instrument.reset();
     }
-    const { user, system } = process.cpuUsage();
-    scraped.cpu.inc((user + system) / MICROSECONDS);
-    scraped.memory.set(process.memoryUsage.rss());
-    return { contentType: this.registry.contentType, text: await this.registry.metrics() };
   }
 }
