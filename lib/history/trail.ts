@@ -9,7 +9,7 @@ import { Summarizer, type SummaryRow } from './summarizer';
 import type { Queues } from './unsaved';
 
 /** Enough for a replay to learn the lock's cadence before the trouble begins. */
-const RECENT_WRITES = { election: 30, other: 5 };
+const RECENT_WRITES = { election: 16, other: 5 };
 /** A kubelet renews at the cadence that is assumed of it, so there is none to learn. */
 const RECENT_NODE_WRITES = 1;
 const SAVE_SUMMARIES_AFTER_MS = { election: MINUTE_MS, other: 10 * MINUTE_MS };

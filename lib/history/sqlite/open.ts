@@ -6,6 +6,8 @@ import { column, connect, sqliteCode, wrap, type Connection } from './adapter';
 const VERSION = Object.keys(MIGRATIONS).length;
 /** Checking reads every page, and we are blind meanwhile. This many take about half a second. */
 const MOST_PAGES_TO_CHECK = 16_384;
+/** For the whole process, so that a fleet's databases do not each fill a cache of their own. */
+const SHARED_CACHE_BYTES = 16 * 2 ** 20;
 const MOVE_IT = 'Move it away, or give another --data-dir.';
 
 export async function openInMemory(): Promise<Database> {
@@ -25,6 +27,7 @@ export async function openFile(path: string): Promise<Database> {
 
   // A commit to the log survives the process at once, and a power cut after the next checkpoint.
   connection.exec('pragma journal_mode = wal; pragma synchronous = normal');
+  connection.exec(`pragma soft_heap_limit = ${SHARED_CACHE_BYTES}`);
   const db = wrap(connection, () => release(connection));
   // Kysely puts no transaction around SQLite's migrations, and half of one would be damage.
   connection.exec('begin');
