@@ -12,12 +12,7 @@ export async function prune(
   cutoff: number,
   isWatched: (key: string) => boolean,
 ): Promise<void> {
-  const locks = await db
-    .selectFrom('locks')
-    .select(['id', 'namespace', 'name', 'saved_at'])
-    .execute();
-  for (let index = 0; index < locks.length; index += LOCKS_PER_TRANSACTION) {
-    const some = locks.slice(index, index + LOCKS_PER_TRANSACTION);
+  for await (const some of pagesOfLocks(db)) {
     const ids = some.map(({ id }) => id);
     const former = some.filter((lock) => lock.saved_at < cutoff && !isWatched(lockKey(lock)));
     await db.transaction().execute(async (transaction) => {
@@ -31,6 +26,21 @@ export async function prune(
   await db.deleteFrom('finding_locks').where('end_at', '<', cutoff).execute();
   await db.deleteFrom('blind_periods').where('end_at', '<', cutoff).execute();
   await db.deleteFrom('runs').where('end_at', '<', cutoff).execute();
+}
+
+/** Where locks come and go, the table has far more of them than we watch. */
+async function* pagesOfLocks(db: Database) {
+  for (let afterId: number | undefined = -1; afterId !== undefined;) {
+    const page: Pick<Tables['locks'], 'id' | 'namespace' | 'name' | 'saved_at'>[] = await db
+      .selectFrom('locks')
+      .select(['id', 'namespace', 'name', 'saved_at'])
+      .where('id', '>', afterId)
+      .orderBy('id')
+      .limit(LOCKS_PER_TRANSACTION)
+      .execute();
+    if (page.length > 0) yield page;
+    afterId = page.at(-1)?.id;
+  }
 }
 
 async function pruneLocks(db: Database, ids: number[], cutoff: number): Promise<void> {
