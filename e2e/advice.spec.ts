@@ -127,6 +127,8 @@ test('a lock goes from legacy through hybrid to Lease with no alarm, and a skipp
   await expect(screenOf(page).verdict).toContainText('1 of 2 elections has two leaders');
   await row('hasty').getByRole('link', { name: 'split-lock' }).last().click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(/two leaders: new and old/);
+  await expect(page.getByText('Worst gap')).toBeVisible();
+  await expect(page.getByText('still silent')).toHaveCount(0);
 });
 
 test('a leaked node lease is found among sound ones, fails a check, and is not deleted', async ({

@@ -62,6 +62,20 @@ test('findings can be filtered, and each opens its evidence and commands', async
   );
 });
 
+test('a stall is one row among the findings, until a filter asks for its parts', async ({
+  page,
+  demo,
+}) => {
+  const [stall] = (await demo.api('/findings?state=resolved&kind=shared-stall')).items;
+  const [part] = (await demo.api(`/findings?state=resolved&parentId=${stall.id}`)).items;
+  const rowOf = ({ id }) => page.locator(`a[href*="${id}"]`);
+  await page.goto(`${demo.url}/findings?state=resolved&limit=500`);
+  await expect(rowOf(stall)).toContainText(/explains \d+ more/);
+  await expect(rowOf(part)).toHaveCount(0);
+  await page.getByLabel('Kind').selectOption(part.kind);
+  await expect(rowOf(part)).toBeVisible();
+});
+
 test.describe('in Kolkata', () => {
   test.use({ timezoneId: 'Asia/Kolkata' });
 

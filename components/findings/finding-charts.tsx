@@ -1,9 +1,13 @@
 import type { Finding, Timings } from '@/lib/model/finding';
 import { incidentSpan } from '@/lib/model/incident';
 import type { LockName } from '@/lib/model/names';
+import type { FindingKind } from '@/lib/model/vocabulary';
 import { HistoryPanel } from '../lock/history-panel';
 import { useHistory } from '../lock/use-history';
 import { useRange } from '../url/range';
+
+/** Under any other finding, the lock may well be renewing. */
+const OF_SILENCE: FindingKind[] = ['renewal-late', 'leaderless', 'node-heartbeat-lost'];
 
 interface Props {
   finding: Finding;
@@ -17,6 +21,7 @@ export function FindingCharts({ finding, lock, timings }: Props) {
   const { start, end } = incidentSpan(finding, Infinity);
   const range = chosen ?? { from: Math.max(0, start), to: end === Infinity ? null : end };
   const past = useHistory(lock, range, finding.resolvedAt);
+  const isSilent = finding.resolvedAt === null && OF_SILENCE.includes(finding.kind);
   return (
     <HistoryPanel
       title="Renewal latency around this finding"
@@ -24,7 +29,7 @@ export function FindingCharts({ finding, lock, timings }: Props) {
       {...past}
       timings={timings}
       hasTerms={finding.kind !== 'node-heartbeat-lost'}
-      silentSince={finding.resolvedAt === null ? finding.since : null}
+      silentSince={isSilent ? finding.since : null}
     >
       {chosen && (
         <button type="button" className="h-8 link" onClick={() => setRange(null)}>

@@ -2,14 +2,24 @@ import { ChevronRight } from 'lucide-react';
 import type { Finding } from '@/lib/model/finding';
 import { troubleTimes } from '@/lib/model/incident';
 import { AppLink } from '../ui/app-link';
-import { SeverityBadge } from '../ui/badges';
+import { SeverityBadge, Tag } from '../ui/badges';
 import { Elapsed, Time } from '../ui/time';
 import { findingPath } from '../url/paths';
 
-export function FindingList({ findings }: { findings: Finding[] }) {
+interface Props {
+  findings: Finding[];
+  /** Counts on a parent's row, in place of listing, the findings that it explains. */
+  folded?: boolean;
+}
+
+export function FindingList({ findings, folded = false }: Props) {
+  const ids = new Set<string | null>(folded ? findings.map(({ id }) => id) : []);
+  const roots = findings.filter(({ parentId }) => !ids.has(parentId));
+  const explained = (id: string) =>
+    ids.has(id) ? findings.filter(({ parentId }) => parentId === id).length : 0;
   return (
     <ul className="divide-y">
-      {findings.map((finding) => (
+      {roots.map((finding) => (
         <li key={finding.id}>
           <AppLink
             to={findingPath(finding.id)}
@@ -17,7 +27,8 @@ export function FindingList({ findings }: { findings: Finding[] }) {
           >
             <SeverityBadge finding={finding} />
             <span className="order-last col-span-2 min-w-0 wrap-anywhere md:order-none md:col-span-1">
-              {finding.summary} <span className="text-muted">{finding.resolution}</span>
+              {finding.summary} <span className="text-muted">{finding.resolution}</span>{' '}
+              {explained(finding.id) > 0 && <Tag>{`explains ${explained(finding.id)} more`}</Tag>}
             </span>
             <span className="flex items-center gap-1 text-muted">
               <When finding={finding} />

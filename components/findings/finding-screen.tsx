@@ -1,5 +1,6 @@
 'use client';
 
+import { Check } from 'lucide-react';
 import { useState } from 'react';
 import type { Finding } from '@/lib/model/finding';
 import { troubleTimes } from '@/lib/model/incident';
@@ -130,6 +131,7 @@ function FindingHeadline({ finding }: { finding: Finding }) {
     <Headline
       label="Finding"
       tone={resolvedAt === null ? toneOfSeverity(severity) : 'neutral'}
+      icon={resolvedAt === null ? undefined : Check}
       aside={span}
     >
       <h1 className="font-semibold">{summary}</h1>

@@ -75,6 +75,7 @@ function FindingsInState({ state }: { state: 'open' | 'resolved' }) {
       {data && (
         <>
           <FindingList
+            folded={!isFiltered}
             findings={state === 'open' ? data.items.toSorted(compareOpenFindings) : data.items}
           />
           <ShowMore

@@ -30,7 +30,7 @@ const COLUMNS: TableColumn<Row>[] = [
   },
   {
     title: 'State',
-    className: 'w-24 sm:w-40',
+    className: 'w-20 sm:w-40',
     cell: ({ status }) => (
       <span className={status === 'Ready' ? undefined : 'font-medium text-warning'}>{status}</span>
     ),

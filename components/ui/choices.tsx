@@ -16,7 +16,7 @@ export function Segmented<Value extends string>(props: Props<Value>) {
     <div
       role="group"
       aria-label={label}
-      className="flex max-w-full overflow-x-auto rounded-md bg-raised p-0.5"
+      className="flex max-w-full flex-wrap rounded-md bg-raised p-0.5"
     >
       {values.map((each) => (
         <button

@@ -1,17 +1,18 @@
 import clsx from 'clsx';
+import type { LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ICON, TEXT, WASH, type Tone } from './tone';
 
 interface Props {
   label: string;
   tone: Tone;
+  icon?: LucideIcon | undefined;
   children: ReactNode;
   aside?: ReactNode;
 }
 
 /** The one sentence at the top of a screen that says how things stand. */
-export function Headline({ label, tone, children, aside }: Props) {
-  const Icon = ICON[tone];
+export function Headline({ label, tone, icon: Icon = ICON[tone], children, aside }: Props) {
   return (
     <section
       aria-label={label}

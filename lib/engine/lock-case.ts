@@ -74,8 +74,8 @@ export class LockCase implements LockSubject, Sighting {
   }
 
   controlPlane(): ControlPlaneState {
-    const { stall } = this.around.questions;
-    if (stall && stall.at > this.tenure.silence.since) return { state: 'stalled', ...stall };
+    const stall = this.around.questions.stallBehind(this.tenure.silence);
+    if (stall) return { state: 'stalled', ...stall };
     return { state: this.othersRenewed() ? 'accepting-writes' : 'unknown' };
   }
 

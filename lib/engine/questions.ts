@@ -28,6 +28,11 @@ interface Check<State> {
   askedAt: number;
 }
 
+interface ProbedStall {
+  at: number;
+  detail: string;
+}
+
 interface Listener {
   request(request: Request): void;
   /** The source's watch cannot be trusted. */
@@ -41,7 +46,8 @@ interface Listener {
  */
 export class Questions {
   /** The latest stall that a probe found. */
-  stall: { at: number; detail: string } | null = null;
+  stall: ProbedStall | null = null;
+  private readonly stallsOf = new WeakMap<Silence, ProbedStall>();
   private readonly probes = new Map<string, { sight: Sight; witnesses: Witness[]; at: number }>();
   private readonly reads = new Map<string, (outcome: ReadOutcome, at: number) => void>();
   private readonly suspects = new Map<Sight, Witness[]>();
@@ -111,6 +117,14 @@ export class Questions {
         else sight.vouchUntil(askedAt);
       }
     }
+  }
+
+  /** The stall that may explain a silence. One that came when it was long overdue cannot. */
+  stallBehind(silence: Silence): ProbedStall | undefined {
+    const { stall } = this;
+    if (stall && stall.at > silence.since && stall.at <= (silence.reachedAt.overdue ?? Infinity))
+      this.stallsOf.set(silence, stall);
+    return this.stallsOf.get(silence);
   }
 
   read(id: string, outcome: ReadOutcome, now: number): void {

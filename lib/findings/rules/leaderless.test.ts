@@ -103,6 +103,22 @@ test('a direct read that gets no answer vetoes nothing', () => {
   expect(finding.evidence.at(-1).text).toBe('No direct read of the lock confirms this.');
 });
 
+test.each([
+  ['in which the leader was lost is blamed, however long it lasts', 0, true],
+  ['that comes long after the leader was lost is not blamed', 60, false],
+])('a stall %s', (_, afterSeconds, isBlamed) => {
+  const { cluster, web } = watching();
+  cluster.elector('slow', { duration: 60, every: 15 });
+  cluster.wait(60);
+  web.stop();
+  cluster.wait(afterSeconds).stall(70);
+  const { evidence, nextSteps } = cluster
+    .wait(180)
+    .journal.findings.find(({ kind, locks }) => kind === 'leaderless' && locks[0].name === 'web');
+  expect(evidence.some(({ text }) => text.includes('was stalled'))).toBe(isBlamed);
+  expect(nextSteps[0].command.includes('/readyz')).toBe(isBlamed);
+});
+
 test('it costs one direct read, however long it lasts', () => {
   const { cluster, web } = watching();
   web.stop();
