@@ -23,19 +23,22 @@ export function CostFacts({ sum }: { sum: Load }) {
     standbysUnknown === 0
       ? ''
       : `, but not for ${plural(standbysUnknown, 'election')} with unknown Pods`;
+  const isMeasured = unmeasured < locks;
   return (
     <dl className="grid grid-cols-2 gap-x-6 gap-y-4 card p-4 lg:grid-cols-4">
       <Fact name="Writes a second" note={`measured on ${measured}`}>
-        {formatRate(writesPerSecond)}
+        {isMeasured ? formatRate(writesPerSecond) : NOTHING}
       </Fact>
       <Fact name="Standby reads a second" note={`estimated${unknown}`}>
-        {formatRate(readsPerSecond)}
+        {isMeasured ? formatRate(readsPerSecond) : NOTHING}
       </Fact>
       <Fact
         name="Retuning would save"
-        note={`${formatRate(savingPerSecond)} of these calls a second`}
+        note={
+          isMeasured ? `${formatRate(savingPerSecond)} of these calls a second` : 'of these calls'
+        }
       >
-        {formatShare(savingPerSecond, writesPerSecond + readsPerSecond)}
+        {isMeasured ? formatShare(savingPerSecond, writesPerSecond + readsPerSecond) : NOTHING}
       </Fact>
       <Fact
         name="Leases' share of all requests"

@@ -28,7 +28,11 @@ export function LockFacts({ lock }: { lock: Lock }) {
       {lock.role === 'election' && (
         <Fact
           name="Leader changes"
-          note={transitions === null ? 'while watched' : `while watched; ${transitions} in all`}
+          note={
+            transitions === null
+              ? 'while watched'
+              : `while watched; ${transitions.toLocaleString('en')} in all`
+          }
         >
           {lock.leaderChanges}
         </Fact>

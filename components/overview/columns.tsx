@@ -7,6 +7,7 @@ import type { SortKey } from '@/lib/model/vocabulary';
 import { Sparkline } from '../charts/sparkline';
 import { AppLink } from '../ui/app-link';
 import { StatusBadge, Tag } from '../ui/badges';
+import { shortNamespace } from '../ui/lock-link';
 import { lockPath } from '../url/paths';
 import { SilenceBar } from './silence-bar';
 
@@ -66,7 +67,7 @@ function Name({ lock }: { lock: Lock }) {
       <div className="flex items-center gap-2">
         <AppLink to={lockPath(lock)} title={lockKey(lock)} className="truncate hover:underline">
           <span className="text-muted max-sm:block max-sm:truncate max-sm:text-xs">
-            {lock.namespace}/
+            {shortNamespace(lock)}/
           </span>
           <span className="font-medium">{lock.name}</span>
         </AppLink>

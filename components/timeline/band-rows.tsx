@@ -6,6 +6,7 @@ import { TermBand } from '../charts/term-band';
 import { TimeAxis } from '../charts/time-axis';
 import { ZoomArea } from '../charts/zoom-area';
 import { AppLink } from '../ui/app-link';
+import { shortNamespace } from '../ui/lock-link';
 import { lockPath } from '../url/paths';
 import type { Range } from '../url/range';
 
@@ -40,7 +41,7 @@ export function BandRows({ timeline, axis, range, onZoom }: Props) {
                 title={lockKey(band)}
                 className="truncate pr-3 text-xs leading-6 hover:underline"
               >
-                <span className="text-muted">{band.namespace}/</span>
+                <span className="text-muted">{shortNamespace(band)}/</span>
                 <span className="font-medium">{band.name}</span>
               </AppLink>
               <TermBand

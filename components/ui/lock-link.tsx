@@ -2,6 +2,14 @@ import type { LockName } from '@/lib/model/names';
 import { lockPath } from '../url/paths';
 import { AppLink } from './app-link';
 
+const MOST_NAMESPACE_CHARACTERS = 24;
+
+/** On a row of one line, a long namespace must leave room for the name. */
+export function shortNamespace({ namespace }: LockName): string {
+  const isLong = namespace.length > MOST_NAMESPACE_CHARACTERS;
+  return isLong ? `${namespace.slice(0, 12)}…${namespace.slice(-8)}` : namespace;
+}
+
 export function LockLink({ lock }: { lock: LockName }) {
   return (
     <AppLink to={lockPath(lock)} className="hover:underline">
