@@ -7,7 +7,7 @@ import { useHref } from '../url/use-href';
 
 const STORAGE_KEY = 'leasewatch:notifications';
 
-export type NotificationSetting = 'on' | 'off' | 'blocked' | 'unsupported';
+type NotificationSetting = 'on' | 'off' | 'blocked' | 'unsupported';
 
 function readSetting(): NotificationSetting {
   if (!isSecureContext || !('Notification' in window)) return 'unsupported';

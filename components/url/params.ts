@@ -18,7 +18,7 @@ import {
   STATUSES,
 } from '@/lib/model/vocabulary';
 
-export const ROWS_PER_STEP = 50;
+const ROWS_PER_STEP = 50;
 const THEMES = ['system', 'light', 'dark'] as const;
 export const ZONES = ['utc', 'local'] as const;
 export type Zone = (typeof ZONES)[number];

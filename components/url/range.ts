@@ -3,7 +3,7 @@ import type { Span } from '@/lib/model/spans';
 import { DAY_MS, HOUR_MS, MINUTE_MS, toTimestamp } from '@/lib/model/time';
 
 export const PRESETS = ['5m', '15m', '1h', '6h', '24h', '7d', '30d'] as const;
-export type Preset = (typeof PRESETS)[number];
+type Preset = (typeof PRESETS)[number];
 
 const PRESET_MS: Record<Preset, number> = {
   '5m': 5 * MINUTE_MS,

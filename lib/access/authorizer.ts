@@ -31,7 +31,7 @@ interface Standing {
   asking: Map<string | null, Promise<void>>;
 }
 
-export interface AuthorizerParts {
+interface AuthorizerParts {
   review: Review;
   /** Those that hold anything to see. */
   namespaces: () => Promise<string[]>;

@@ -26,7 +26,7 @@ export interface Declared {
   receivers: DeclaredReceiver[];
 }
 
-export interface ConfigFile extends Declared {
+interface ConfigFile extends Declared {
   /** As flags would have given them, and known to be valid. */
   values: Record<string, unknown>;
 }

@@ -16,7 +16,7 @@ import { fileKey, squash } from './keys';
 const MAX_BYTES = 2 ** 20;
 const MAX_FAULTS = 20;
 
-export interface Fault {
+interface Fault {
   path: PropertyKey[];
   message: string;
 }

@@ -6,7 +6,7 @@ import type { Recording } from './recording';
 import { opening } from './timeline';
 import type { Witness } from './witness';
 
-export interface HeardRecordings extends Witness, Omit<EngineOptions, 'startedAt'> {
+interface HeardRecordings extends Witness, Omit<EngineOptions, 'startedAt'> {
   /** Whether the inputs hold the answers to the engine's questions. */
   hasAnswers: boolean;
 }

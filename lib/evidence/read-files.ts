@@ -19,7 +19,7 @@ const READERS = {
 };
 
 /** `size` is 0 for a pipe. */
-export type OnProgress = (name: string, bytes: number, size: number) => void;
+type OnProgress = (name: string, bytes: number, size: number) => void;
 
 const nameOf = (path: string) => (path === STANDARD_INPUT ? 'standard input' : path);
 

@@ -9,7 +9,7 @@ export const HEAD_LENGTH = 2 ** 16;
 const FIRST_LINES = 20;
 
 /** Audit logs and controller logs are both `lines`: an API server may write both to one. */
-export type Syntax = 'recording' | 'json' | 'yaml' | 'lines';
+type Syntax = 'recording' | 'json' | 'yaml' | 'lines';
 
 const YAML_DUMP = /^(- )?(apiVersion|kind|items|metadata):( |$)|^[\w-]+: &\w/;
 const JSON_DUMP = /^\s*(\[\s*)?\{\s*"(apiVersion|kind|items|metadata|spec)"\s*:/;

@@ -24,7 +24,7 @@ export interface Description {
 }
 
 /** Looks up the id of the open finding of that kind about the same subject. */
-export type OpenFindingId = (kind: FindingKind) => string | null;
+type OpenFindingId = (kind: FindingKind) => string | null;
 
 export interface Rule<Subject> {
   kind: FindingKind;

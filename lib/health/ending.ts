@@ -6,7 +6,7 @@ import type { Thresholds } from './thresholds';
 const RECEIPT_TOLERANCE_MS = 500;
 
 /** The write that shows a term to be over, and what led up to it. */
-export interface Departure {
+interface Departure {
   at: number;
   observed: boolean;
   released: boolean;

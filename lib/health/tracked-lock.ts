@@ -16,7 +16,7 @@ import { Tenure, type Receipt } from './tenure';
 import { Terms, type TermListener } from './terms';
 
 /** The next verdict that silence alone would bring, and when. */
-export interface Deadline {
+interface Deadline {
   stage: Stage;
   at: number;
 }

@@ -17,7 +17,7 @@ const SILENCE_DEADLINE_MS = 55 * SECOND_MS;
 /** A watch that ends sooner than this is no sign of health, and retrying at once would spin. */
 const SOUND_WATCH_MS = SECOND_MS;
 
-export interface ReflectorOptions {
+interface ReflectorOptions {
   source: SourceName;
   keep: (object: unknown) => boolean;
   report: (report: Report) => void;

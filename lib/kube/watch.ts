@@ -22,7 +22,7 @@ const eventSchema = z.object({
 });
 const versionSchema = z.object({ metadata: z.object({ resourceVersion: z.string().min(1) }) });
 
-export interface WatchOptions {
+interface WatchOptions {
   source: SourceName;
   resourceVersion: string;
   /** When the server should end the watch. */

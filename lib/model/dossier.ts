@@ -4,8 +4,7 @@ import { z } from 'zod';
 
 const time = z.iso.datetime();
 
-export const FILE_KINDS = ['recording', 'dump', 'controller log', 'audit log'] as const;
-export type FileKind = (typeof FILE_KINDS)[number];
+const FILE_KINDS = ['recording', 'dump', 'controller log', 'audit log'] as const;
 
 const fileSchema = z.object({
   path: z.string(),

@@ -3,7 +3,7 @@
 import type { FindingKind } from './vocabulary';
 
 /** Plain text, with `code` between backticks. */
-export interface Guidance {
+interface Guidance {
   severity: string;
   meaning: string;
   rule: string;

@@ -85,7 +85,6 @@ export const CONFIDENCES = ['confirmed', 'likely', 'inferred'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
 
 export const STALL_SCOPES = ['pod', 'node', 'zone', 'cluster'] as const;
-export type StallScope = (typeof STALL_SCOPES)[number];
 
 /** `gone` is a Pod that we once saw. An identity that we never matched is `unresolved`. */
 export const HOLDER_STATES = ['found', 'gone', 'unresolved', 'forbidden'] as const;
@@ -100,7 +99,6 @@ export const COST_GROUPINGS = ['lock', 'workload', 'namespace'] as const;
 export type CostGrouping = (typeof COST_GROUPINGS)[number];
 
 export const FINDING_STATES = ['open', 'resolved', 'all'] as const;
-export type FindingState = (typeof FINDING_STATES)[number];
 
 export const SOURCE_FAULTS = ['forbidden', 'unauthorized', 'unreachable', 'interrupted'] as const;
 export type SourceFault = (typeof SOURCE_FAULTS)[number];
@@ -128,7 +126,6 @@ export const SORT_KEYS = ['status', 'name', 'holder', 'gap', 'changes'] as const
 export type SortKey = (typeof SORT_KEYS)[number];
 
 export const SORT_ORDERS = ['asc', 'desc'] as const;
-export type SortOrder = (typeof SORT_ORDERS)[number];
 
 export const MAX_PAGE_SIZE = 1000;
 export const MAX_RANGE_DAYS = 2000;

@@ -14,7 +14,7 @@ export interface Failure {
   retryAfterMs: number;
 }
 
-export interface Post {
+interface Post {
   url: URL;
   headers: Record<string, string>;
   body: unknown;

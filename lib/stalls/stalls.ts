@@ -20,7 +20,7 @@ const LOOSE_FOR_MS = 2 * MINUTE_MS;
 /** A stall may have thousands of locks, so it is told afresh no more often than this. */
 const RETELL_MS = SECOND_MS;
 
-export interface StallSurroundings {
+interface StallSurroundings {
   context: string | null;
   nodes: NodeIndex;
   ledger: Ledger;

@@ -21,7 +21,7 @@ const ROTATION_MS = 15 * SECOND_MS;
 /** A recording hears of a write a little after the API server has logged it. */
 const DELIVERY_MS = 100;
 
-export interface HeardAudit extends Witness, Pick<Testimony, 'refusals' | 'strayWork' | 'remarks'> {
+interface HeardAudit extends Witness, Pick<Testimony, 'refusals' | 'strayWork' | 'remarks'> {
   named: Named[];
   report: AuditReport;
   notes: string[];

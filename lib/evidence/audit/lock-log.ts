@@ -38,7 +38,7 @@ export interface Write {
   spec: Spec | null;
 }
 
-export interface Attempt {
+interface Attempt {
   at: number;
   latencyMs: number;
   party: Party;

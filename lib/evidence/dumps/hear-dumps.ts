@@ -20,7 +20,7 @@ import type { Snapshot } from './snapshots';
 /** Time for the verdicts that wait a little, such as that on a lease whose Node is gone. */
 const LEAD_IN_MS = 2 * MINUTE_MS;
 
-export interface HeardDump extends Witness {
+interface HeardDump extends Witness {
   remarks: Remark[];
   note: string;
   /** Null for what it cannot answer. */

@@ -16,7 +16,7 @@ export interface Snapshot {
   note: string;
 }
 
-export interface DumpOptions {
+interface DumpOptions {
   /** Of the newest snapshot. */
   at: number | undefined;
   /** For dumps that have no renewal at all. */

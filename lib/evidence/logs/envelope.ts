@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { parseJson } from '../parse-json';
 import { findTime, fromEpoch, type LogTime } from './log-time';
 
-export interface Unwrapped {
+interface Unwrapped {
   /** Tells one program's lines from another's in the same file. */
   origin: string;
   pod: string | null;

@@ -18,7 +18,7 @@ export interface Surroundings extends ClockOptions {
   now: number;
 }
 
-export interface Heard extends Pick<Testimony, 'terms' | 'setbacks' | 'refusals'> {
+interface Heard extends Pick<Testimony, 'terms' | 'setbacks' | 'refusals'> {
   named: Named[];
   /** From the first line about an election to the last, for each lock of each program. */
   spans: Span[];

@@ -26,7 +26,7 @@ const MEANINGS = [
 /** Most lines are about something else, and this lets them go after one pass. */
 const ANY = new RegExp(MEANINGS.map(([, { source }]) => source).join('|'), 'i');
 
-export type Meaning = (typeof MEANINGS)[number][0];
+type Meaning = (typeof MEANINGS)[number][0];
 
 export interface Message {
   meaning: Meaning;

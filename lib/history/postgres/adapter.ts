@@ -23,7 +23,7 @@ import { HistoryUnavailable } from '../unavailable';
 import type { Server } from './server';
 
 /** Runs first in each transaction, and throws to refuse it. */
-export type Guard = (connection: DatabaseConnection) => Promise<void>;
+type Guard = (connection: DatabaseConnection) => Promise<void>;
 
 /** PostgreSQL refuses these, and one such row would hold up every row behind it. */
 function storable(value: unknown): unknown {

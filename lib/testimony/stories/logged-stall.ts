@@ -21,7 +21,7 @@ const LEAST_LOCKS = 2;
 const TOGETHER_MS = SECOND_MS;
 const NAMED_LOCKS = 5;
 
-export interface LoggedStall extends Span {
+interface LoggedStall extends Span {
   setbacks: [Setback, ...Setback[]];
 }
 
