@@ -9,7 +9,7 @@ import { settings } from './settings';
 
 const NAMES = readdirSync(join(import.meta.dirname, 'measures')).map((file) => parse(file).name);
 
-/** Those that need a quiet machine. Together they take about twelve minutes. */
+/** Those that need a quiet machine. Together they take about a quarter of an hour. */
 const USUAL = ['watch', 'scale', 'streams', 'overview', 'reaction', 'store'];
 
 const unknown = settings.names.filter((name) => !NAMES.includes(name));
