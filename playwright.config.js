@@ -4,7 +4,7 @@ import { findBrowser } from './scripts/test-programs.js';
 export default defineConfig({
   testDir: 'e2e',
   // Each worker has a control plane of its own, and the tests mostly wait for leases to run out.
-  workers: 2,
+  workers: 3,
   fullyParallel: true,
   forbidOnly: process.env.CI === 'true',
   timeout: 150_000,
