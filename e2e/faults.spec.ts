@@ -139,11 +139,13 @@ const REFUSALS = {
   },
   '401, until the token file rotates': {
     blind: { reason: 'unauthorized' },
-    async strike({ plane, proxy, tokenFile, change, outlast }) {
+    async strike({ plane, proxy, leasewatch, tokenFile, change, outlast }) {
       proxy.intercept = ({ headers }) => {
         headers.authorization = headers.authorization.replace(plane.tokens.viewer, 'revoked');
       };
       proxy.reset();
+      // After the faults before it, the next try may be some seconds off.
+      await expect.poll(() => leasewatch.sources()).toMatchObject({ leases: 'unauthorized' });
       await change();
       await outlast();
       writeFileSync(tokenFile, plane.tokens.admin);
@@ -191,6 +193,10 @@ async function survive(kit, { strike, blind, relists }) {
   const history = () =>
     leasewatch.api(`/locks/${web.namespace}/web/history?from=2000-01-01T00:00:00Z`);
   const lists = () => proxy.calls.filter(({ verb }) => verb === 'list').length;
+  // A blind period reaches back to the last event, and would be joined to one that it touched.
+  const lastEnd = Date.parse((await history()).blind.at(-1)?.end) || 0;
+  const renewedAt = async () => Date.parse((await leasewatch.lock(web)).silentSince);
+  await expect.poll(renewedAt, { intervals: [100] }).toBeGreaterThan(lastEnd);
   const before = { blind: (await history()).blind.length, lists: lists() };
 
   await strike(kit);
