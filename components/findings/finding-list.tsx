@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { Finding } from '@/lib/model/finding';
+import { groupBy } from '@/lib/model/group-by';
 import { troubleTimes } from '@/lib/model/incident';
 import { AppLink } from '../ui/app-link';
 import { SeverityBadge, Tag } from '../ui/badges';
@@ -15,8 +16,8 @@ interface Props {
 export function FindingList({ findings, folded = false }: Props) {
   const ids = new Set<string | null>(folded ? findings.map(({ id }) => id) : []);
   const roots = findings.filter(({ parentId }) => !ids.has(parentId));
-  const explained = (id: string) =>
-    ids.has(id) ? findings.filter(({ parentId }) => parentId === id).length : 0;
+  const children = groupBy(folded ? findings : [], ({ parentId }) => parentId);
+  const explained = (id: string) => children.get(id)?.length ?? 0;
   return (
     <ul className="divide-y">
       {roots.map((finding) => (
